@@ -1,0 +1,1 @@
+"""Reading tables, column kinds and roles, the cleaning recipe, the audit, and samples."""

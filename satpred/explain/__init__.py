@@ -1,0 +1,1 @@
+"""Importance, effects, reasons, scenarios and groups at risk."""

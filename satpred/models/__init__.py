@@ -1,0 +1,1 @@
+"""The model catalogue: encoding, fitting, tuning and the fitted forms."""

@@ -1,0 +1,1 @@
+"""Associations, reliability, factors and regression tables: arrays in, numbers out."""

@@ -1,0 +1,1 @@
+"""The study record, its folder, its background job, and scoring new rows."""

@@ -1,0 +1,1 @@
+"""Shared widgets, and the only owner of browser state."""
