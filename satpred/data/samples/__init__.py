@@ -1,0 +1,1 @@
+"""Synthetic tables whose true effects are known."""
