@@ -72,13 +72,13 @@ def _draw_cases(random: np.random.Generator, rows: int) -> pd.DataFrame:
 
 def _expected(cases: pd.DataFrame) -> Floats:
     faults = np.minimum(numbers(cases[FAULTS], blank=0), 6)
-    slow_repair = logistic((numbers(cases[REPAIR], blank=0) - 24) / 4)
+    slow_repair = logistic((numbers(cases[REPAIR], blank=0) - 22) / 4)
     odds = (
-        -3.75
+        -3.85
         + by_level(cases[CONTRACT], {"Monthly": 1.1, "12 months prepaid": -0.5})
         + 0.42 * faults
         # Patience runs out at about a day, and sooner when the line fails again and again.
-        + slow_repair * np.minimum(faults, 3) * 0.55
+        + slow_repair * np.minimum(faults, 3) * 0.8
         + 1.8 * np.exp(-numbers(cases[TENURE], blank=24) / 12)
         + 0.36 * np.minimum(numbers(cases[LATE], blank=0), 5)
         - 0.04 * np.minimum(numbers(cases[USAGE_CHANGE], blank=0) + 10, 0)
@@ -101,9 +101,9 @@ FIBRE = Sample(
     effects=(
         Effect(FAULTS, +1),
         Effect(CONTRACT, worst="Monthly"),
+        Effect(REPAIR, +1),
         Effect(TENURE, -1),
         Effect(LATE, +1),
-        Effect(REPAIR, +1),
         Effect(USAGE_CHANGE, -1),
         Effect(FEE, +1),
     ),
