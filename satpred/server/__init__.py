@@ -1,0 +1,1 @@
+"""Starting the dashboard, and deciding who may reach it."""
