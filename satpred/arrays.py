@@ -1,4 +1,4 @@
-"""Names for the array types that cross package borders."""
+"""The array types that cross package borders, and the one way to sample rows."""
 
 from typing import Any
 
@@ -8,3 +8,10 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
+
+
+def thinned(rows: Integers, most: int, seed: int = 0) -> Integers:
+    """A repeatable random sample of at most `most` of these rows, in their order."""
+    if len(rows) <= most:
+        return rows
+    return rows[np.sort(np.random.default_rng(seed).choice(len(rows), most, replace=False))]

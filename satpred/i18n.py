@@ -5,7 +5,7 @@ import gettext
 import io
 import numbers
 import string
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -16,11 +16,18 @@ from typing import Any
 LANGUAGES = {"en": "English", "vi": "Tiếng Việt"}
 LOCALE_FOLDER = Path(__file__).parent / "locale"
 
-_language: ContextVar[str] = ContextVar("language", default="en")
+_language: ContextVar[str | None] = ContextVar("language", default=None)
+_ask_reader: Callable[[], str | None] | None = None
 
 
 def language() -> str:
-    return _language.get()
+    return _language.get() or (_ask_reader and _ask_reader()) or "en"
+
+
+def follow_reader(ask: Callable[[], str | None]) -> None:
+    """Let the dashboard say whose page the current thread draws, outside any `speaking` block."""
+    global _ask_reader
+    _ask_reader = ask
 
 
 @contextmanager
@@ -64,6 +71,14 @@ def separators() -> str:
 def number(value: float, spec: str = ",.6g") -> str:
     """A number under a Python format spec, with the reader's separators."""
     return format(value, spec).translate(str.maketrans(".,", separators()))
+
+
+def rounded(value: float) -> str:
+    """A figure for reading: three decimals, fewer as it grows, and more where it is tiny."""
+    size = abs(value)
+    if 0 < size < 0.001:
+        return number(value, ".2g")
+    return number(value, ",.0f" if size >= 1000 else ",.1f" if size >= 100 else ",.3f")
 
 
 def day(value: datetime.date) -> str:

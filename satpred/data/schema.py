@@ -73,7 +73,7 @@ class Field:
     scores: tuple[float, ...] = ()
     """For an ordinal, the number behind each level, low to high."""
     fill: Fill | None = None
-    """None lets each model do what suits it: trees keep the blank, the others take the median."""
+    """None: models that can read a blank keep it, and the others take the median."""
     cap_outliers: bool = False
 
     @property
