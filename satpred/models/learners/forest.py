@@ -1,0 +1,87 @@
+"""The random forest and AdaBoost."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from sklearn.ensemble import AdaBoostClassifier, AdaBoostRegressor
+
+from satpred.arrays import Flags
+from satpred.i18n import later
+from satpred.models.binary_trees import Committee, Trees
+from satpred.models.forms import Form, as_logits
+from satpred.models.learners.trees import decision_tree
+from satpred.models.problem import Problem, Tuner
+
+MOST_DRAWS = 4000
+"""Rows drawn for each tree; on a large table, different trees see different rows."""
+SHRINKAGES = (0.0, 5.0, 20.0, 80.0)
+OUT_OF_BAG_ROWS = 2000
+
+
+def grow_forest(
+    problem: Problem, trees: int, field_share: float, leaf_rows: int
+) -> tuple[list[Any], Flags]:
+    """Fitted scikit-learn trees, and for each the rows it did not see.
+
+    Groups are drawn whole, since a row is not out of the bag while its copy is in it.
+    """
+    random = np.random.RandomState(problem.seed)
+    unit = np.arange(len(problem))
+    if problem.groups is not None:
+        unit = np.unique(problem.groups, return_inverse=True)[1]
+    units = int(unit.max()) + 1
+    most = MOST_DRAWS * (3 if problem.thorough else 1)
+    draws = max(round(units * min(most / len(problem), 1)), 2)
+    options = {"max_features": field_share, "min_samples_leaf": leaf_rows, "random_state": random}
+    grown, unseen = [], []
+    for _tree in range(trees):
+        weight = np.bincount(random.randint(units, size=draws), minlength=units)[unit]
+        tree = decision_tree(problem, **options)
+        grown.append(tree.fit(problem.inputs, problem.target, weight, check_input=False))
+        unseen.append(weight == 0)
+    return grown, np.array(unseen)
+
+
+def random_forest(problem: Problem, tuner: Tuner) -> Form:
+    count = int(tuner.given("trees", 150 if problem.thorough else 50))
+    leaf_rows = int(tuner.given("leaf_rows", 3))
+    width = problem.inputs.shape[1]
+    usual = round(min(1 / 3, 2 * width**-0.5), 2)
+
+    def fit(rows: Problem, share: float) -> Form:
+        return Trees.of(grow_forest(rows, max(count // 5, 1), share, leaf_rows)[0])
+
+    share = tuner.try_each("field_share", tuner.effort([usual], [usual / 2, usual, usual * 2]), fit)
+    grown, unseen = grow_forest(problem, count, share, leaf_rows)
+    if len(problem) > MOST_DRAWS * (3 if problem.thorough else 1):
+        tuner.notes.append(later("Each tree grows on a sample of the rows."))
+    forest = Trees.of(grown)
+
+    judged = np.flatnonzero(unseen.any(axis=0))[:OUT_OF_BAG_ROWS]
+    if "shrinkage" in problem.fixed or not len(judged):
+        return replace(forest, values=forest.shrunk_values(tuner.given("shrinkage", 0)))
+    check, say = problem.take(judged), unseen[:, judged] / unseen[:, judged].sum(axis=0)
+    leaves = np.array(list(forest.leaves(check.inputs)))
+    shrunk = {strength: forest.shrunk_values(strength) for strength in SHRINKAGES}
+    losses = [
+        check.loss(as_logits(np.einsum("tr,tro->ro", say, values.take(leaves, axis=0))))
+        for values in shrunk.values()
+    ]
+    return replace(forest, values=shrunk[tuner.pick("shrinkage", SHRINKAGES, losses)])
+
+
+def adaboost(problem: Problem, tuner: Tuner) -> Form:
+    rounds = int(tuner.given("rounds", 60 if problem.thorough else 25))
+
+    def fit(rows: Problem, depth: float) -> Form:
+        kind = AdaBoostClassifier if rows.classes else AdaBoostRegressor
+        member = decision_tree(rows, max_depth=int(depth))
+        boosted = kind(member, n_estimators=rounds, random_state=rows.seed)
+        boosted.fit(rows.inputs, rows.target)
+        say = boosted.estimator_weights_[: len(boosted.estimators_)]
+        return Committee(Trees.of(boosted.estimators_), say / (say.sum() or 1) * 4)
+
+    usual = 2 if problem.classes == 2 else 3
+    tried = tuner.effort([usual], [usual - 1, usual, usual + 1])
+    return fit(problem, tuner.try_each("depth", tried, fit, loss=Problem.margin_loss))
