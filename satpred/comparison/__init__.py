@@ -1,0 +1,1 @@
+"""Every model on every fold; calibration, the blend and the verdict."""

@@ -1,0 +1,80 @@
+"""Every model on every fold. One model's failure stops no other."""
+
+import logging
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, wait
+
+from satpred.comparison.records import Finished, ModelRecord, Status
+from satpred.comparison.settings import Settings
+from satpred.comparison.tasks import FoldFit, assemble, fit_fold, prepare_folds
+from satpred.comparison.workers import Workers
+from satpred.data.schema import Dataset
+from satpred.i18n import Message, later
+from satpred.models.catalogue import CATALOGUE
+from satpred.models.fitting import learner_of
+from satpred.validation.splits import Plan
+
+CLOCK_TICK = 0.05
+
+log = logging.getLogger(__name__)
+
+
+def _without_result(key: str, status: Status, reason: Message) -> Finished:
+    return Finished(ModelRecord(key, status, notes=(reason,)))
+
+
+def _within(futures: list[Future[FoldFit]], limit: float) -> bool:
+    """Wait for a model's folds, unless they train past the limit. Queueing does not count."""
+    spent, before = 0.0, time.monotonic()
+    while wait(futures, CLOCK_TICK).not_done:
+        now = time.monotonic()
+        spent += (now - before) * any(future.running() for future in futures)
+        before = now
+        if spent > limit:
+            return False
+    return sum(future.result().seconds for future in futures) <= limit
+
+
+def _failure(key: str, error: Exception) -> Finished:
+    log.debug("%s failed", key, exc_info=error)
+    reason = later("Training failed: {cause}", cause=" ".join(str(error).split()) or repr(error))
+    return _without_result(key, Status.FAILED, reason)
+
+
+def train_models(
+    dataset: Dataset, plan: Plan, settings: Settings, keys: Sequence[str], workers: Workers
+) -> Iterator[Finished]:
+    """Yield each model as it finishes, in the order of `keys`."""
+    folds = [workers.share(fold) for fold in prepare_folds(dataset, plan, settings)]
+    queued: dict[str, list[Future[FoldFit]] | Finished] = {}
+    for key in keys:
+        if CATALOGUE[key].classes_only and dataset.outcome.is_score:
+            reason = later("It predicts classes, and this target is a score.")
+            queued[key] = _without_result(key, Status.SKIPPED, reason)
+            continue
+        try:
+            # Imported here, since threads that import at once can deadlock.
+            learner_of(CATALOGUE[key])
+        except (ImportError, OSError) as error:
+            queued[key] = _failure(key, error)
+            continue
+        fixed = settings.parameters.get(key, {})
+        queued[key] = [workers.executor.submit(fit_fold, key, fold, fixed) for fold in folds]
+
+    for key in keys:
+        futures = queued.pop(key)
+        if isinstance(futures, Finished):
+            yield futures
+            continue
+        try:
+            if settings.time_limit and not _within(futures, settings.time_limit):
+                reason = later("It passed the limit of {seconds} s.", seconds=settings.time_limit)
+                finished = _without_result(key, Status.FAILED, reason)
+            else:
+                finished = assemble(key, dataset, plan, [future.result() for future in futures])
+        except Exception as error:
+            finished = _failure(key, error)
+        for future in futures:
+            future.cancel()
+        yield finished
