@@ -1,0 +1,1 @@
+"""What goes with what: a table and its recipe in, named and worded results out."""

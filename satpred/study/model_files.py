@@ -1,0 +1,72 @@
+"""Fitted models on disk: MessagePack of plain arrays, from a fixed list of record types."""
+
+import dataclasses
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from satpred.comparison.calibration import Calibrator
+from satpred.comparison.predictors import Trained
+from satpred.models import binary_trees, forms
+from satpred.models.encoding import Encoder
+from satpred.models.fitting import Fit, TargetCoding
+from satpred.models.multiway_tree import MultiwayTree
+from satpred.study.files import replacing
+
+LAYOUT = 1
+"""Raise this when a fitted form changes its fields or their meaning; saved models then refit."""
+_TYPES: dict[str, Any] = {
+    kind.__name__: kind
+    for kind in (
+        *(Trained, Calibrator, Fit, Encoder, TargetCoding, MultiwayTree),
+        *(forms.Constant, forms.Linear, forms.Network, forms.Kernel, forms.KernelMachine),
+        *(forms.Neighbours, forms.Boosted, forms.Multiway),
+        *(binary_trees.Trees, binary_trees.Committee),
+    )
+}
+
+
+@dataclasses.dataclass(frozen=True)
+class _ModelFile:
+    made_with: dict[str, str]
+    model: Any
+
+
+@cache
+def made_with() -> dict[str, str]:
+    return {"layout": str(LAYOUT)} | {name: version(name) for name in ("scikit-learn", "lightgbm")}
+
+
+def _pack(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return {"dtype": value.dtype.str, "shape": value.shape, "bytes": value.tobytes()}
+    if dataclasses.is_dataclass(value):
+        parts = {part.name: _pack(getattr(value, part.name)) for part in dataclasses.fields(value)}
+        return {"type": type(value).__name__, "parts": parts}
+    return [_pack(item) for item in value] if isinstance(value, tuple) else value
+
+
+def _unpack(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return tuple(map(_unpack, value)) if isinstance(value, list) else value
+    if "dtype" in value:
+        return np.frombuffer(value["bytes"], value["dtype"]).reshape(value["shape"])
+    return _TYPES[value["type"]](**{name: _unpack(part) for name, part in value["parts"].items()})
+
+
+def save_model(path: Path, trained: Trained) -> None:
+    with replacing(path) as partial:
+        partial.write_bytes(msgspec.msgpack.encode(_ModelFile(made_with(), _pack(trained))))
+
+
+def load_model(path: Path) -> Trained | None:
+    """None where the model must be refitted: it is absent, damaged, or from other libraries."""
+    try:
+        saved = msgspec.msgpack.decode(path.read_bytes(), type=_ModelFile)
+    except (FileNotFoundError, msgspec.MsgspecError):
+        return None
+    return _unpack(saved.model) if saved.made_with == made_with() else None

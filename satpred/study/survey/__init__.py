@@ -1,0 +1,1 @@
+"""Whether a questionnaire holds together: from its answers to its regression table."""
