@@ -1,0 +1,3 @@
+from satpred.ui.needs import require_study
+
+require_study()

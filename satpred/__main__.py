@@ -1,0 +1,5 @@
+import sys
+
+from satpred.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The public verbs, on a path or a DataFrame; `satpred` exports them."""

@@ -1,0 +1,20 @@
+"""The synthetic samples, as DataFrames."""
+
+import pandas as pd
+
+from satpred.data.samples.catalogue import SAMPLES
+from satpred.errors import SatpredError
+from satpred.i18n import _
+
+
+def sample(name: str, rows: int | None = None, seed: int = 0) -> pd.DataFrame:
+    """A synthetic table: `irrigation`, `fibre` or `employees`."""
+    if name not in SAMPLES:
+        raise SatpredError(
+            _(
+                "There is no sample “{name}”; choose from {names}.",
+                name=name,
+                names=", ".join(SAMPLES),
+            )
+        )
+    return SAMPLES[name].generate(seed=seed, rows=rows)

@@ -1,0 +1,34 @@
+"""The tables and studies that the verbs accept."""
+
+import os
+from pathlib import Path
+
+import pandas as pd
+
+from satpred.data.database.source import DatabaseSource, parse_source
+from satpred.data.reading.files import read_table
+from satpred.data.table import ReadOptions, Table, table_from_frame
+from satpred.study.record import Study
+from satpred.study.store import open_study
+
+TableSource = str | os.PathLike[str] | pd.DataFrame
+StudySource = str | os.PathLike[str]
+"""A study's folder; what `compare` returns is one too."""
+
+
+def database_of(source: TableSource) -> DatabaseSource | None:
+    return parse_source(source) if isinstance(source, str) else None
+
+
+def as_table(source: TableSource, options: ReadOptions | None = None) -> Table:
+    if isinstance(source, pd.DataFrame):
+        return table_from_frame(source, "DataFrame")
+    if database := database_of(source):
+        from satpred.data.database.reading import read_database
+
+        return read_database(database)
+    return read_table(Path(source).expanduser(), options or ReadOptions())
+
+
+def as_study(source: StudySource) -> Study:
+    return open_study(Path(source).expanduser())

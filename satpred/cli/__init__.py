@@ -1,0 +1,1 @@
+"""The commands: arguments in, one call of the API, text or JSON out."""

@@ -1,1 +1,0 @@
-"""Every model on every fold; calibration, the blend and the verdict."""

@@ -1,0 +1,84 @@
+"""Starting, following and stopping a study's background job."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from satpred.comparison.settings import Settings
+from satpred.i18n import _
+from satpred.study.jobs import JobState
+from satpred.study.record import Study
+from satpred.study.runs import finished_keys, last_settings
+from satpred.ui import session, text
+
+POLL_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class _Progress:
+    state: JobState
+    done: int
+    total: int
+
+    @property
+    def wording(self) -> str:
+        if self.state is JobState.QUEUED:
+            return _("Waiting for another study's comparison to end")
+        if self.done == self.total:
+            return _("Measuring the drivers")
+        return _("{done} of {total} models done", done=self.done, total=self.total)
+
+
+def _progress(study: Study) -> _Progress:
+    keys = last_settings(study).keys
+    return _Progress(
+        session.JOBS.state(study.folder)[0], len(finished_keys(study, keys)), len(keys)
+    )
+
+
+def job_is_busy(study: Study) -> bool:
+    return session.JOBS.state(study.folder)[0].busy
+
+
+def run_button(
+    study: Study, label: str, settings: Settings | None = None, key: str = "run"
+) -> None:
+    """By default, with the settings of the last run."""
+    session.JOBS.warm_up()
+    if st.button(label, key=key, type="primary", icon=":material/play_arrow:"):
+        with st.spinner(_("Preparing the rows")):
+            session.edit(
+                lambda latest: session.JOBS.start(latest, settings or last_settings(study))
+            )
+
+
+def progress_panel(study: Study) -> None:
+    session.follow_job()
+    progress = _progress(study)
+    st.progress(progress.done / progress.total, progress.wording)
+
+
+@st.fragment(run_every=POLL_SECONDS)
+def _watch(study: Study, drawn: _Progress) -> None:
+    now = _progress(study)
+    moved = now.done != drawn.done and (session.follows_job() or now.done == now.total)
+    if moved or now.state is not drawn.state:
+        st.rerun()
+    st.progress(now.done / now.total, now.wording)
+
+
+def job_status(study: Study) -> None:
+    """For the sidebar, on every page."""
+    state, reason = session.JOBS.state(study.folder)
+    if state is JobState.FAILED:
+        text.fault(reason)
+    if state.busy:
+        _watch(study, _progress(study))
+    if state in (JobState.QUEUED, JobState.RUNNING):
+        st.button(
+            _("Stop"),
+            icon=":material/stop_circle:",
+            width="stretch",
+            on_click=session.JOBS.stop,
+            args=(study.folder,),
+        )

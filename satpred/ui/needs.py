@@ -1,0 +1,50 @@
+"""What a page needs before it can draw, and what it tells the user to do where that is missing."""
+
+import streamlit as st
+
+from satpred.comparison.verdict import no_better_than_guessing
+from satpred.i18n import _
+from satpred.study.record import Study
+from satpred.study.results import Results, open_results
+from satpred.ui import session, text
+from satpred.ui.job import job_is_busy, progress_panel, run_button
+
+
+def require_study() -> Study:
+    study = session.current_study()
+    if study is None:
+        text.headline(_("No study is open yet."))
+        st.page_link(
+            "pages/overview.py", label=_("Upload a file or open a sample"), icon=":material/upload:"
+        )
+        st.stop()
+    return study
+
+
+def warn_if_out_of_date(results: Results) -> None:
+    if results.out_of_date:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.warn(
+                _("These results are out of date: the data or its cleaning has changed since.")
+            )
+            run_button(results.study, _("Run again"), key="run-again")
+
+
+def require_results() -> Results:
+    """Once the models are in, or the job was stopped; with the warnings that they call for."""
+    study = require_study()
+    results = open_results(study)
+    if job_is_busy(study) and not (results and results.complete):
+        text.headline(_("The models are being compared. This page fills in when they are done."))
+        progress_panel(study)
+        st.stop()
+    if results is None:
+        text.headline(_("This page needs the models, and none has been trained yet."))
+        st.page_link(
+            "pages/overview.py", label=_("Confirm the target and run"), icon=":material/play_arrow:"
+        )
+        st.stop()
+    warn_if_out_of_date(results)
+    if not results.verdict.beats_baseline:
+        text.warn(no_better_than_guessing())
+    return results

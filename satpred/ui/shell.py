@@ -1,0 +1,104 @@
+"""The frame around every page: navigation, the sidebar, and errors as sentences."""
+
+import logging
+from pathlib import Path
+
+import streamlit as st
+
+from satpred.data.schema import Kind
+from satpred.errors import SatpredError
+from satpred.i18n import LANGUAGES, _
+from satpred.study.record import Study
+from satpred.ui import session, text
+from satpred.ui.job import job_status
+
+log = logging.getLogger(__name__)
+
+
+def _pages(study: Study | None) -> list[st.Page]:
+    """Pages with nothing to show are hidden, and still answer a direct link."""
+    is_open = study is not None
+    has_ratings = study is not None and any(
+        column.kind is Kind.ORDINAL for column in study.data.recipe.columns
+    )
+    pages = [
+        ("overview", _("Overview") if is_open else _("Start"), "home", True),
+        ("data", _("Data"), "table", is_open),
+        ("correlations", _("Correlations"), "grid_on", is_open),
+        ("survey", _("Survey"), "checklist", has_ratings),
+        ("models", _("Models"), "leaderboard", is_open),
+        ("drivers", _("Drivers"), "sort", is_open),
+        ("what_if", _("What-if"), "tune", is_open),
+        ("actions", _("Actions"), "call", is_open),
+        ("report", _("Report"), "description", is_open),
+        ("studies", _("Studies"), "folder_open", True),
+    ]
+    return [
+        st.Page(
+            f"pages/{name}.py",
+            title=title,
+            icon=f":material/{icon}:",
+            default=name == "overview",
+            visibility="visible" if shown else "hidden",
+        )
+        for name, title, icon, shown in pages
+    ]
+
+
+def _sidebar(study: Study | None) -> None:
+    if study is not None:
+        with st.container(gap="xsmall"):
+            text.section(study.name)
+            if study.manifest.synthetic:
+                st.badge(_("Synthetic data"), color="orange")
+        job_status(study)
+    st.segmented_control(
+        _("Language"),
+        list(LANGUAGES),
+        format_func=LANGUAGES.__getitem__,
+        key="language",
+        required=True,
+        label_visibility="collapsed",
+    )
+
+
+def show_error(error: Exception) -> bool:
+    """Streamlit's hook for whatever a page, fragment or callback raises."""
+    if isinstance(error, SatpredError):
+        text.fault(error)
+    else:
+        log.error("A page failed", exc_info=error)
+        text.fault(
+            _(
+                "Something went wrong on this page, and your study is unchanged; reload to try again."
+            )
+        )
+    return True
+
+
+def draw(assets: Path) -> None:
+    st.set_page_config(page_icon=assets / "icon.png", layout="wide")
+    session.begin()
+    study, unreadable = None, None
+    try:
+        study = session.current_study()
+        pages = _pages(study)
+    except SatpredError as error:
+        session.close_study()
+        study, unreadable, pages = None, str(error), _pages(None)
+    page = st.navigation(pages, expanded=True)
+    st.set_page_config(page_title=f"{page.title} · satpred")
+    st.logo(assets / "logo.svg", size="large")
+    st.html(assets / "style.css")
+    with st.sidebar:
+        _sidebar(study)
+    # Always there, so that a notice does not shift the page's widgets and reset them.
+    with st.container():
+        if notice := unreadable or session.take_notice():
+            text.fault(notice)
+    try:
+        page.run()
+    except SatpredError as error:
+        text.fault(error)
+    finally:
+        session.page_drawn()
