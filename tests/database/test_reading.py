@@ -111,7 +111,8 @@ def test_types_survive_a_blank_batch_and_saving(postgres, tmp_path, monkeypatch)
             1.250::numeric fee, 89840480001234567891::numeric sim, 7 calls, true late,
             date '2024-02-01' joined, timestamp '2024-02-01 08:30'::timestamptz seen,
             interval '90 minutes' repair, ARRAY['TV', 'Camera'] extras, '{"a": "ư"}'::json notes,
-            '10.0.0.1'::inet ip) v ON n = 2 ORDER BY n
+            '10.0.0.1'::inet ip, 'Infinity'::float ratio, date '9999-12-31' ends
+        ) v ON n = 2 ORDER BY n
     """
     save_table(read_database(DatabaseSource("billing", query=text)), tmp_path / "saved")
     cells = load_table(tmp_path / "saved").cells.drop(columns="n")
@@ -127,6 +128,8 @@ def test_types_survive_a_blank_batch_and_saving(postgres, tmp_path, monkeypatch)
         "extras": "TV; Camera",
         "notes": '{"a": "ư"}',
         "ip": "10.0.0.1",
+        "ratio": float("inf"),
+        "ends": pd.Timestamp("9999-12-31"),
     }
 
 

@@ -5,9 +5,9 @@ import json
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
+import numpy as np
 import pandas as pd
 
-_PLAIN = {type(None), str, bool, float}
 _LARGEST_EXACT = 2**53
 
 
@@ -18,14 +18,25 @@ def frame_of(rows: Sequence[Sequence[object]]) -> pd.DataFrame:
 
 
 def joined(batches: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    frame = pd.concat(batches, ignore_index=True)
     # A column that is blank throughout one batch has no type until it meets the others.
-    return pd.concat(batches, ignore_index=True).convert_dtypes()
+    for position in np.flatnonzero(frame.dtypes == "object"):
+        frame[position] = frame[position].convert_dtypes()
+    return frame
 
 
 def _column(values: Sequence[object]) -> pd.Series:
-    if not set(map(type, values)) <= _PLAIN:
-        values = [_cell(value) for value in values]
-    return pd.Series(values, dtype=object).convert_dtypes()
+    """The common types are converted a column at a time, which is several times faster."""
+    types = set(map(type, values)) - {type(None)}
+    if types == {str}:
+        return pd.Series(values, dtype="str")
+    if types == {datetime.date}:
+        return pd.Series(values, dtype="datetime64[us]")
+    if types and types <= {int, float, Decimal}:
+        numbers = pd.Series(np.array(values, dtype=float))
+        if numbers.abs().max() < _LARGEST_EXACT:
+            return numbers.convert_dtypes()
+    return pd.Series(list(map(_cell, values)), dtype=object).convert_dtypes()
 
 
 def _cell(value: object) -> object:

@@ -48,7 +48,7 @@ def read_database(
 
 
 def _execute(session: Session, source: DatabaseSource) -> sql.CursorResult[Any]:
-    streamed = {"stream_results": True}
+    streamed = {"yield_per": BATCH_ROWS}
     if source.table is not None:
         statement = _whole_table(session, source.table)
         return session.connection.execute(statement, execution_options=streamed)
