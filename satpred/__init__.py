@@ -11,6 +11,13 @@ _PUBLIC = {
     "inspect": "api.inspection",
     "compare": "api.comparison",
     "load": "api.comparison",
+    "drivers": "api.explanations",
+    "what_if": "api.explanations",
+    "contacts": "api.explanations",
+    "predict": "api.prediction",
+    "predict_file": "api.prediction",
+    "correlations": "api.associations",
+    "survey": "api.questionnaires",
     "sample": "api.samples",
 }
 __all__ = list(_PUBLIC)

@@ -1,9 +1,11 @@
 """A table of results, worded for its reader, that pages, commands and reports all show alike."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from satpred.i18n import number
 
@@ -19,6 +21,17 @@ class ResultTable:
     formats: tuple[str | None, ...]
     """Per column, a format spec, `P_VALUE`, or None for text."""
     notes: tuple[str, ...] = ()
+    flagged: frozenset[tuple[int, int]] = frozenset()
+    """Row and column of each cell that misses a customary cut-off."""
+
+    def flagging(self, column: ArrayLike, where: ArrayLike) -> "ResultTable":
+        """Flags the rows `where`, in one column or in each row's own."""
+        columns = np.broadcast_to(column, len(self.frame))
+        cells = {(int(row), int(columns[row])) for row in np.flatnonzero(where)}
+        return replace(self, flagged=self.flagged | cells)
+
+    def head(self, rows: int) -> "ResultTable":
+        return replace(self, frame=self.frame.head(rows))
 
     def as_text(self) -> pd.DataFrame:
         """Every cell as it is to be read, with the reader's separators."""
@@ -27,6 +40,24 @@ class ResultTable:
             for (header, cells), spec in zip(self.frame.items(), self.formats, strict=True)
         }
         return pd.DataFrame(columns, dtype="str")
+
+    def as_plain_text(self) -> str:
+        """For a terminal: the title, aligned columns with long texts cut short, and the notes."""
+        lines = [""] * (len(self.frame) + 1)
+        for (header, cells), spec in zip(self.as_text().items(), self.formats, strict=True):
+            texts = [text if len(text) <= 60 else f"{text[:59]}…" for text in (header, *cells)]
+            width, align = max(map(len, texts)), str.ljust if spec is None else str.rjust
+            lines = [f"{line}  {align(t, width)}" for line, t in zip(lines, texts, strict=True)]
+        return "\n".join([self.title, *map(str.rstrip, lines), *(f"  {n}" for n in self.notes)])
+
+
+@dataclass(frozen=True)
+class Section:
+    """One step of an analysis: its finding (or why there is none), advice, and its tables."""
+
+    finding: str
+    advice: tuple[str, ...] = ()
+    tables: tuple[ResultTable, ...] = ()
 
 
 def result_table(

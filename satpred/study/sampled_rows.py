@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from satpred.arrays import Integers
+from satpred.arrays import thinned
 from satpred.data.cleaning import Cleaned, clean
 from satpred.data.recipe import Recipe
 from satpred.data.table import Table
 from satpred.i18n import _
 
-SEED = 0
 _QUICK_CELLS, _FEWEST_ROWS, _MOST_ROWS = 750_000, 1_000, 50_000
 
 
@@ -38,14 +37,10 @@ def quick_rows(recipe: Recipe) -> int:
 def sampled_rows(table: Table, recipe: Recipe, every_row: bool) -> tuple[Cleaned, Coverage]:
     limit = len(table) if every_row else quick_rows(recipe)
     if len(table) > limit and not (recipe.filters or recipe.drop_repeats):
-        return clean(table.take(draw(len(table), limit)), recipe), Coverage(limit, len(table))
+        sample = table.take(thinned(np.arange(len(table)), limit))
+        return clean(sample, recipe), Coverage(limit, len(table))
     # Filters and repeats are judged on the whole table, or a narrow filter would leave few rows.
     cleaned = clean(table, recipe)
     total = len(cleaned.frame)
-    frame = cleaned.frame.iloc[draw(total, limit)] if total > limit else cleaned.frame
+    frame = cleaned.frame.iloc[thinned(np.arange(total), limit)] if total > limit else cleaned.frame
     return replace(cleaned, frame=frame), Coverage(len(frame), total)
-
-
-def draw(total: int, most: int) -> Integers:
-    """At most `most` positions, in order, and the same ones every time."""
-    return np.sort(np.random.default_rng(SEED).choice(total, min(most, total), replace=False))

@@ -5,19 +5,22 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from satpred.arrays import Flags, Floats
+from satpred.arrays import Flags, Floats, thinned
 from satpred.data.coding import code_columns, outcome_of
 from satpred.data.recipe import Recipe
 from satpred.data.schema import Field, Kind, Outcome
 from satpred.data.table import Table
+from satpred.data.target import truth_of
 from satpred.errors import SatpredError
 from satpred.i18n import _, day, number
+from satpred.stats.correlation import Method
 from satpred.study.result_table import distinct_labels
 from satpred.study.sampled_rows import Coverage, sampled_rows
 
 # Given levels enough, a category seems to go with anything; the rarest are taken together.
 MOST_LEVELS = 30
 _FEW_VALUES, _BANDS = 12, 6
+_NARROW, _KENDALL_CELLS, _KENDALL_ROWS = 40, 200_000, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +49,7 @@ class Columns:
     def observed(self) -> Floats:
         """The target's score, or 1 for its bad class and 0 for the others."""
         assert self.outcome is not None
-        if self.outcome.event_label is None:
-            return self.values(0)
-        return self.has_answer(0, self.outcome.event_label)
+        return self.outcome.observed(self.values(0))
 
     def has_answer(self, position: int, answer: str) -> Floats:
         codes, answers = self.answers(position)
@@ -75,11 +76,25 @@ def analysed_columns(table: Table, recipe: Recipe, every_row: bool = False) -> C
         )
     outcome = outcome_of(recipe) if recipe.target else None
     fields, matrix = list(coded), matrix.copy()
+    if outcome and not outcome.is_score:
+        target = recipe.column(outcome.column)
+        matrix[:, 0] = truth_of(cleaned.frame[target.name], target, outcome)
+        fields[0] = Field(target.name, target.name, target.label, Kind.CATEGORY, outcome.classes)
     for position, field in enumerate(coded):
         if field.is_category and len(field.levels) > MOST_LEVELS and field.name != recipe.target:
             matrix[:, position], fields[position] = _pooled(matrix[:, position], field)
     labels = tuple(distinct_labels(field.label for field in fields))
     return Columns(matrix, tuple(fields), labels, coverage, outcome)
+
+
+def quick_for(columns: Columns, method: Method) -> Columns:
+    """Kendall on a wide table compares every two rows, so it gets a smaller sample."""
+    if method is not Method.KENDALL or len(columns.fields) <= _NARROW:
+        return columns
+    most = max(_KENDALL_CELLS // len(columns.fields), _KENDALL_ROWS)
+    rows = thinned(np.arange(len(columns.matrix)), most)
+    coverage = replace(columns.coverage, rows=len(rows))
+    return replace(columns, matrix=columns.matrix[rows], coverage=coverage)
 
 
 def _pooled(codes: Floats, field: Field) -> tuple[Floats, Field]:
@@ -111,6 +126,5 @@ def _banded(values: Floats, field: Field) -> tuple[Floats, tuple[str, ...]]:
 def _value_text(value: float, field: Field) -> str:
     if field.kind is Kind.DATE:
         return day(date(1970, 1, 1) + timedelta(days=float(value)))
-    return number(
-        value, ".0f" if 1e3 <= abs(value) < 1e4 else ",.0f" if abs(value) >= 1e4 else ".4g"
-    )
+    # Four digits go ungrouped, as they may be a year.
+    return number(value, ",.0f" if abs(value) >= 9_999.5 else ".4g")

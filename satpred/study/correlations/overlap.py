@@ -32,7 +32,7 @@ def near_duplicates(found: Correlations) -> Integers:
     """Pairs of features, as rows of two positions, the closest first."""
     pairs = found.pairs[found.pairs[:, 0] >= found.columns.features.start]
     close = np.abs(found.ties.value[*pairs.T]) >= NEAR_DUPLICATE
-    return pairs[close & (found.corrected_p[*pairs.T] < SIGNIFICANCE)]
+    return np.asarray(pairs[close & (found.corrected_p[*pairs.T] < SIGNIFICANCE)])
 
 
 def duplicates_sentence(pairs: Integers) -> str:
@@ -77,4 +77,4 @@ def inflation_table(columns: Columns, found: Inflation) -> ResultTable:
         (_("Column"), [columns.labels[at] for at in found.positions], None),
         (_("VIF"), found.factors, TWO_PLACES),
         notes=(meaning, columns.coverage.note),
-    )
+    ).flagging(1, found.factors >= HIGH_VIF)

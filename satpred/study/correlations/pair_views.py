@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from satpred.arrays import Floats, Integers
+from satpred.arrays import Floats, Integers, thinned
 from satpred.data.schema import Kind
 from satpred.i18n import _
 from satpred.stats.collinearity import complete_rows
 from satpred.stats.groups import cross_table
 from satpred.study.correlations.columns import Columns
 from satpred.study.result_table import COUNT, TWO_PLACES, ResultTable, result_table
-from satpred.study.sampled_rows import draw
 
 MOST_POINTS = 2_000
 
@@ -60,7 +59,7 @@ def pair_view(columns: Columns, first: int, second: int) -> Points | Boxes | Cou
 
 def _points(columns: Columns, across: int, up: int) -> Points:
     rows = complete_rows(columns.matrix[:, [across, up]])
-    shown = rows[draw(len(rows), MOST_POINTS)]
+    shown = rows[thinned(np.arange(len(rows)), MOST_POINTS)]
     x, y = _typed(columns, across, shown[:, 0]), _typed(columns, up, shown[:, 1])
     labels = columns.labels[across], columns.labels[up]
     note = _("The chart shows {shown} random rows of {rows}.", shown=len(shown), rows=len(rows))

@@ -1,0 +1,63 @@
+"""Result tables as plain HTML, in which long item texts wrap and which pastes into Word."""
+
+import html
+
+import streamlit as st
+
+from satpred.i18n import _
+from satpred.study.result_table import ResultTable, Section
+from satpred.study.sampled_rows import Coverage
+from satpred.ui import text, widgets
+
+_MOST_CELLS = 6_000
+
+
+def show_table(table: ResultTable, name: str | None = None, *, short: bool = False) -> None:
+    """With a download, where it is given a name. A short table scrolls in a box."""
+    rows = max(_MOST_CELLS // len(table.formats), 1)
+    with st.container(gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            text.section(table.title)
+            if name:
+                widgets.download_table(table.frame, name)
+        style = "sp-table sp-short" if short else "sp-table"
+        st.html(f'<div class="{style}" tabindex="0">{_markup(table, rows)}</div>')
+        cut = [_("The first {rows} rows; the download has all.", rows=rows)]
+        if notes := [*table.notes, *cut * (len(table.frame) > rows)]:
+            text.aside(" ".join(notes))
+
+
+def show_finding(section: Section) -> None:
+    text.say(section.finding)
+    for said in section.advice:
+        text.warn(said)
+
+
+def sample_notice(coverage: Coverage, key: str) -> None:
+    """Says that the figures are sampled, beside the switch `key` that turns sampling off."""
+    if coverage.is_sample or st.session_state.get(key):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.aside(coverage.note or _("From all {rows} rows.", rows=coverage.total))
+            st.toggle(_("Use every row (slower)"), key=key)
+
+
+def _markup(table: ResultTable, rows: int) -> str:
+    cells = table.head(rows).as_text()
+    kinds = ["sp-words" if spec is None else "" for spec in table.formats]
+    head = "".join(
+        f'<th class="{kind}">{html.escape(header)}</th>'
+        for kind, header in zip(kinds, cells, strict=True)
+    )
+
+    def cell(row: int, column: int, said: str) -> str:
+        style = "sp-flagged" if (row, column) in table.flagged else kinds[column]
+        return f'<td class="{style}">{html.escape(said)}</td>'
+
+    body = "".join(
+        f"<tr>{''.join(cell(row, column, said) for column, said in enumerate(line))}</tr>"
+        for row, line in enumerate(cells.to_numpy().tolist())
+    )
+    title = html.escape(table.title)
+    return (
+        f'<table aria-label="{title}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+    )
