@@ -33,7 +33,7 @@ def _counting_rows() -> Iterator[Callable[[int], object]]:
 
 
 def _choose_source(databases: dict[str, Connection]) -> DatabaseSource | None:
-    left, middle, right = st.columns([3, 2, 5], vertical_alignment="bottom")
+    left, middle, right = st.columns([3, 2, 5])
     name = left.selectbox(_("Database"), list(databases), key="database-name")
     ways = {"table": _("Table"), "query": _("Query")}
     way = middle.segmented_control(
@@ -126,7 +126,9 @@ def refresh_button(study: Study) -> None:
     if source.table is None:
         # In full view: an imported study's query was written by someone else.
         st.code(source.query, language="sql", wrap_lines=True)
-    if outcome := st.session_state.pop("refreshed", None):
-        text.note(outcome)
-    if pressed:
-        session.edit(_refresh)
+    # Always there, so that what appears in it does not shift the page's widgets and reset them.
+    with st.container():
+        if outcome := st.session_state.pop("refreshed", None):
+            text.note(outcome)
+        if pressed:
+            session.edit(_refresh)
