@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -11,7 +12,7 @@ from satpred.data.table import ReadOptions, Table, table_from_frame
 from satpred.study.record import Study
 from satpred.study.store import open_study
 
-TableSource = str | os.PathLike[str] | pd.DataFrame
+TableSource: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 StudySource = str | os.PathLike[str]
 """A study's folder; what `compare` returns is one too."""
 

@@ -24,7 +24,7 @@ class Calibrator:
         if outputs.shape[1] == 1:
             return outputs
         chances = softmax(outputs * self.slope + self.offsets)
-        return chances * (1 - FLOOR * outputs.shape[1]) + FLOOR
+        return np.asarray(chances * (1 - FLOOR * outputs.shape[1]) + FLOOR)
 
 
 def unchanged(columns: int) -> Calibrator:

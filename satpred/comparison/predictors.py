@@ -35,7 +35,7 @@ class Trained:
         """The prediction for new rows, from the outputs of the fits in use."""
         each = outputs * len(self.calibrators) if self.forward else outputs
         pairs = zip(self.calibrators, each, strict=True)
-        return np.asarray(sum(one.apply(output) for one, output in pairs)) / len(each)
+        return np.asarray(sum(one.apply(output) for one, output in pairs) / len(each))
 
     def predict(self, matrix: Floats, fold: int | None = None) -> Floats:
         if fold is None:

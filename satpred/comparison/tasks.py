@@ -16,7 +16,7 @@ from satpred.models.catalogue import BASELINE, CATALOGUE
 from satpred.models.fitting import Fit, Training, fit_model, prepare_training
 from satpred.models.problem import Curve
 from satpred.models.selection import rank_fields
-from satpred.validation.splits import EARLIER, Plan
+from satpred.validation.splits import Plan
 
 _NONE = np.empty(0, np.int64)
 
@@ -39,18 +39,17 @@ class FoldFit:
     notes: list[Message]
 
 
+def training_for(dataset: Dataset, cases: Integers, settings: Settings, seed: int) -> Training:
+    training = prepare_training(dataset, cases, seed, settings.effort is Effort.THOROUGH)
+    if settings.selection is None:
+        return training
+    return training.keeping(rank_fields(training, settings.selection)[: settings.keep_fields])
+
+
 def _prepare_fold(dataset: Dataset, plan: Plan, settings: Settings, number: int) -> Fold:
     """A forward plan's fold 1 is the fit on all periods, which only predicts new rows."""
-    if plan.forward and number:
-        cases, scored = np.flatnonzero(plan.part >= EARLIER), _NONE
-    else:
-        cases, scored = plan.split(number)
-    seed, thorough = settings.seed + number, settings.effort is Effort.THOROUGH
-    training = prepare_training(dataset, cases, seed, thorough)
-    if settings.selection:
-        training = training.keeping(
-            rank_fields(training, settings.selection)[: settings.keep_fields]
-        )
+    cases, scored = (plan.learned, _NONE) if plan.forward and number else plan.split(number)
+    training = training_for(dataset, cases, settings, settings.seed + number)
     return Fold(training, scored, _NONE if plan.forward and not number else plan.outside)
 
 

@@ -46,7 +46,7 @@ class Problem:
     def answers(self) -> Floats:
         """The target as columns: the score, or 0/1 per class."""
         if self.classes:
-            return (self.target[:, None] == np.arange(self.classes)).astype(np.float64)
+            return np.eye(self.classes)[self.target.astype(np.int64)]
         return self.target[:, None]
 
     @property

@@ -27,7 +27,7 @@ def remarks(results: Results, record: ModelRecord) -> str:
 
 
 def scores_table(results: Results) -> pd.DataFrame:
-    """A row per model key. Each metric has `_low` and `_high`, and `holdout_` where there is one."""
+    """A row per model key. Each metric has `_low` and `_high`, and `holdout_` if asked for."""
     rows = []
     for record in in_order(results):
         row: dict[str, object] = {"key": record.key, "model": results.title(record.key)}

@@ -14,7 +14,9 @@ from satpred.i18n import _, speaking
 from satpred.models.catalogue import BLEND, CATALOGUE
 from satpred.models.fitting import learner_of
 from satpred.study.files import read_json, write_json
+from satpred.study.insights.saved import explanation_of
 from satpred.study.jobs import JOB, Job
+from satpred.study.results import open_results
 from satpred.study.store import open_study
 from satpred.study.training import complete_run, sole_trainer
 
@@ -29,6 +31,8 @@ def _end_with_server() -> None:
 
 def _finish(folder: Path) -> None:
     list(complete_run(open_study(folder)))
+    if results := open_results(open_study(folder)):
+        explanation_of(results)
 
 
 def work(folder: Path) -> None:

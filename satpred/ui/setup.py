@@ -71,7 +71,7 @@ def setup_screen(study: Study) -> None:
     st.title(_("Confirm the target"), anchor=False)
     text.headline(
         _(
-            "Read {rows} rows and {columns} columns; {used} of the columns will be used to predict.",
+            "Read {rows} rows and {columns} columns; {used} of them will be used to predict.",
             rows=len(table.cells),
             columns=len(table.cells.columns),
             used=len(recipe.features),

@@ -69,9 +69,7 @@ def show_error(error: Exception) -> bool:
     else:
         log.error("A page failed", exc_info=error)
         text.fault(
-            _(
-                "Something went wrong on this page, and your study is unchanged; reload to try again."
-            )
+            _("Something went wrong on this page; your study is safe, so reload to try again.")
         )
     return True
 

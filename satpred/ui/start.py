@@ -8,6 +8,7 @@ from satpred.errors import SatpredError
 from satpred.i18n import _
 from satpred.study.library import study_from_sample, study_from_upload
 from satpred.ui import session, text
+from satpred.ui.database import database_picker
 
 
 def _upload() -> None:
@@ -41,5 +42,6 @@ def start_screen() -> None:
     st.title(_("What drives satisfaction, who is about to leave, and what to change"), anchor=False)
     text.say(_("Upload survey answers or customer records, confirm what to predict, and run."))
     _upload()
+    database_picker()
     _samples()
     session.JOBS.warm_up()

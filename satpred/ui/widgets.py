@@ -1,7 +1,7 @@
 """Charts, tables and downloads, as every page shows them."""
 
-from collections.abc import Callable
-from typing import Any, Literal
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -11,7 +11,8 @@ from satpred.charts.theme import PLOT_CONFIG
 from satpred.data.export import table_bytes
 from satpred.i18n import _, language, speaking
 
-Frame = pd.DataFrame | Callable[[], pd.DataFrame]
+Option = TypeVar("Option")
+Frame: TypeAlias = pd.DataFrame | Callable[[], pd.DataFrame]
 
 
 def download(
@@ -56,9 +57,8 @@ def chart(figure: go.Figure, table: Frame, name: str, **options: Any) -> Any:
     """A chart with its table to download; `options` such as `on_select` go to Streamlit."""
     with st.container(gap=None):
         config = {**PLOT_CONFIG, "displayModeBar": "hover", "modeBarButtons": [["toImage"]]}
-        height = figure.layout.height or "content"
         event = st.plotly_chart(
-            figure, key=f"chart-{name}", config=config, height=height, **options
+            figure, key=f"chart-{name}", config=config, height=figure.layout.height, **options
         )
         with st.container(horizontal=True, horizontal_alignment="right"):
             download_table(table, name)
@@ -73,3 +73,22 @@ def table(frame: pd.DataFrame, name: str | None = None, **options: Any) -> Any:
             with st.container(horizontal=True, horizontal_alignment="right"):
                 download_table(frame, name)
     return event
+
+
+def pick(
+    label: str, options: Mapping[Option, str], chosen: object, key: str, **more: Any
+) -> Option:
+    """A select box over values and their names. It starts at `chosen`, or else at the first."""
+    values = list(options)
+    start = next((at for at, value in enumerate(values) if value == chosen), 0)
+    picked: Option = st.selectbox(label, values, start, options.__getitem__, key=key, **more)
+    return picked
+
+
+def lazy_tabs(key: str, tabs: Mapping[str, Callable[..., object]], *arguments: object) -> None:
+    """Tabs of which only the open one is computed, by calling it with the arguments."""
+    shown = st.tabs(list(tabs), key=f"{key}-{language()}", on_change="rerun")
+    for tab, draw in zip(shown, tabs.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw(*arguments)

@@ -41,6 +41,11 @@ class Plan:
         return np.flatnonzero(self.part >= 0)
 
     @cached_property
+    def learned(self) -> Integers:
+        """Cases that some model trains on."""
+        return np.flatnonzero(self.part >= EARLIER)
+
+    @cached_property
     def holdout(self) -> Integers:
         return np.flatnonzero(self.part == HOLDOUT)
 

@@ -25,7 +25,7 @@ def _standard_error(influence: Floats, groups: Integers | None) -> tuple[float, 
     """With its degrees of freedom. Rows of one group count as one observation."""
     sums = influence
     if groups is not None:
-        sums = np.bincount(groups, influence)[np.bincount(groups) > 0]
+        sums = np.asarray(np.bincount(groups, influence)[np.bincount(groups) > 0], np.float64)
     freedom = max(len(sums) - 1, 1)
     return math.sqrt(float(sums @ sums) * len(sums) / freedom) / len(influence), freedom
 

@@ -84,7 +84,8 @@ def _logistic_lasso(
     inputs: Floats, event: Floats, penalties: Sequence[float]
 ) -> tuple[Floats, Floats]:
     """Reweighted least squares down the path, each penalty starting from the one before."""
-    coefficients, intercept = np.zeros(inputs.shape[1]), float(logit(event.mean()))
+    coefficients: Floats = np.zeros(inputs.shape[1])
+    intercept = float(logit(event.mean()))
     path, intercepts = [], []
     for penalty in penalties:
         for _step in range(10):
@@ -149,7 +150,7 @@ def lasso(problem: Problem, tuner: Tuner) -> Linear:
 
 
 def perceptron(problem: Problem, tuner: Tuner) -> Form:
-    """Rosenblatt's rule, with the weights averaged over training so that the last rows do not rule."""
+    """Rosenblatt's rule, with the weights averaged so that the last rows do not decide them."""
 
     def fit(rows: Problem, passes: float) -> Linear:
         estimator = SGDClassifier(

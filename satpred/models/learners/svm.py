@@ -1,4 +1,4 @@
-"""Support vector machines: exact on small tables, on a Nyström approximation of the kernel above."""
+"""Support vector machines: exact on small tables, with an approximate kernel on large ones."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
