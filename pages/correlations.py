@@ -22,7 +22,7 @@ sample_notice(found.columns.coverage, EVERY_ROW)
 tabs = {
     _("Heatmap"): lambda: heatmap_tab(found),
     _("All pairs"): lambda: pairs_tab(found),
-    _("Compare groups"): lambda: groups_tab(found.columns),
+    _("Compare groups"): lambda: groups_tab(found),
     _("Overlap"): lambda: overlap_tab(found),
 }
 if found.columns.outcome:

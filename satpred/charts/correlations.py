@@ -34,7 +34,7 @@ def heatmap(found: Correlations, positions: Integers) -> go.Figure:
         y=down,
         mode="markers+text" if size <= _NUMBERED_COLUMNS else "markers",
         marker={"symbol": "square", "size": 16, "color": "rgba(0,0,0,0)"},
-        text=[number(value, ".2f") for value in values[down, across]],
+        text=[cell_figure(number(value, ".2f"), abs(value)) for value in values[down, across]],
         textfont={"size": 11},
         customdata=np.column_stack([positions[down], positions[across]]).tolist(),
         hovertext=[
@@ -120,16 +120,21 @@ def target_ranking(found: Correlations, most: int = 15) -> go.Figure:
     ]
     return theme.figure(
         *bars,
-        height=theme.bar_height(len(shown)),
+        height=theme.bar_height(len(shown), 32),
         barmode="overlay",
         showlegend=True,
-        legend={"xref": "container"},
+        legend={"x": 1, "xanchor": "right"},
         xaxis={
             "title": _("Strength of the tie, from 0 to 1"),
             "range": [0, 1.12 * strength.max(initial=0.1)],
         },
         yaxis={"type": "category", "categoryorder": "array", "categoryarray": names[::-1]},
     )
+
+
+def cell_figure(text: str, depth: float) -> str:
+    """White on a deeply coloured cell; otherwise the theme's own text colour."""
+    return f'<span style="color:white">{text}</span>' if depth > 0.7 else text
 
 
 def _colours(found: Correlations, positions: Integers, **style: object) -> list[go.Heatmap]:

@@ -1,8 +1,10 @@
 """Two columns against each other: points, boxes, a grid of shares, or a mean per group."""
 
+import numpy as np
 import plotly.graph_objects as go
 
 from satpred.charts import theme
+from satpred.charts.correlations import cell_figure
 from satpred.i18n import _, number
 from satpred.study.correlations.breakdown import Breakdown
 from satpred.study.correlations.pair_views import Boxes, Counts, Points
@@ -32,12 +34,17 @@ def breakdown_chart(found: Breakdown) -> go.Figure:
         customdata=means.n,
         hovertemplate="%{y}<br>%{text}, n = %{customdata:,}<extra></extra>",
     )
+    # The wide interval of a tiny group would squeeze all the others into a corner.
+    ends = np.r_[means.mean, means.low[found.sizeable], means.high[found.sizeable]]
+    ends = ends if found.answer is None else np.r_[ends, 0]
+    room = 0.12 * (np.ptp(ends) or 1)
     chart = theme.figure(
         dots,
         height=theme.bar_height(len(found.names), 40) + 20,
         xaxis={
             "title": theme.wrapped(found.measure, 60),
             "tickformat": "~%" if found.answer else "",
+            "range": [ends.min() - room * (0.3 if found.answer else 1), ends.max() + room],
             "zeroline": False,
         },
         yaxis={"type": "category", "range": [len(found.names) - 0.5, -0.8]},
@@ -101,7 +108,7 @@ def _shares(view: Counts) -> go.Figure:
     figures = go.Scatter(
         x=[name for _row in grid.y for name in grid.x],
         y=[name for name in grid.y for _column in grid.x],
-        text=[number(share, ".0%") for share in grid.z.ravel()],
+        text=[cell_figure(number(share, ".0%"), share / grid.z.max()) for share in grid.z.ravel()],
         mode="text",
         hoverinfo="skip",
     )

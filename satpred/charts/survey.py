@@ -2,6 +2,7 @@
 
 import numpy as np
 import plotly.graph_objects as go
+from plotly.colors import find_intermediate_color, hex_to_rgb, label_rgb
 
 from satpred.arrays import Floats
 from satpred.charts import theme
@@ -15,6 +16,7 @@ from satpred.study.survey.gaps import Gaps
 from satpred.study.survey.regression import Regression
 
 _LABEL_WIDTH = 46
+_PALE = (214, 219, 224)
 
 
 def survey_charts(analysis: SurveyAnalysis) -> dict[str, go.Figure]:
@@ -47,10 +49,7 @@ def diverging_bars(found: AnswerShares) -> go.Figure:
             x=shares,
             base=start,
             orientation="h",
-            marker={
-                "color": (theme.BAD, theme.NEUTRAL, theme.GOOD)[int(side) + 1],
-                "opacity": 0.3 + 0.7 * distance / max(reach.max(initial=0), 1),
-            },
+            marker_color=_shade(int(side), distance / max(reach.max(), 1)),
             text=[number(share, ".0%") if share >= 0.07 else "" for share in shares],
             textposition="inside",
             insidetextanchor="middle",
@@ -67,10 +66,16 @@ def diverging_bars(found: AnswerShares) -> go.Figure:
         *bars,
         barmode="overlay",
         height=theme.bar_height(len(labels), 36),
-        legend={"xref": "container", "itemclick": False, "itemdoubleclick": False},
+        legend={"x": 1, "xanchor": "right", "itemclick": False, "itemdoubleclick": False},
         xaxis={"tickvals": ticks, "ticktext": [number(abs(tick), ".0%") for tick in ticks]},
         yaxis={"type": "category", "autorange": "reversed"},
     )
+
+
+def _shade(side: int, depth: float) -> str:
+    """Opaque, so that Plotly can choose a text colour that reads on it in both themes."""
+    full = hex_to_rgb(theme.BAD if side < 0 else theme.GOOD)
+    return str(label_rgb(tuple(map(round, find_intermediate_color(_PALE, full, depth)))))
 
 
 def gap_bars(found: Gaps) -> go.Figure:
@@ -135,7 +140,6 @@ def effects_chart(found: Regression) -> go.Figure:
         *dots,
         height=theme.bar_height(len(labels), 36) + 20,
         showlegend=True,
-        legend={"xref": "container"},
         xaxis={"title": title, "type": "linear" if is_linear else "log", "zeroline": False},
         yaxis={
             "type": "category",

@@ -1,18 +1,19 @@
 """Which rating columns belong together, as far as their headers tell."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from satpred.data.schema import Scale
 
 _LETTERS = r"[^\W\d_]"
+_LONG_HEADER = 60
 _CODE_END = r"(?=$|[\W_])"
 # Tried in order; each names the part that the items of one scale share.
 _PATTERNS = tuple(
     re.compile(pattern, re.DOTALL)
     for pattern in (
-        r"(?P<stem>[^\[]*[^\[\s])\s*\[.+\]$",  # Scale [item]
+        r"(?P<stem>[^\[]*[^\[\s])\s*\[(?P<item>.+)\]$",  # Scale [item]
         rf"(?P<stem>(?:{_LETTERS}+[ _]?)?\d+)[_.-]\d+[rR]?{_CODE_END}",  # p5_1, Câu 2.1, 2.1
         rf"(?P<stem>{_LETTERS}+(?:[ _.-]{_LETTERS}+){{0,3}})[ _.-]?\d{{1,3}}[rR]?$",  # job_sat_1
         rf"\[?(?P<stem>{_LETTERS}+(?:_{_LETTERS}+)*)[ _.-]?\d{{1,3}}[rR]?{_CODE_END}",  # TC1. Text
@@ -50,7 +51,26 @@ def propose_gap_pairs(names: Sequence[str]) -> tuple[tuple[str, str], ...]:
         for name in names
         if (key := _without(_EXPECTED, name)) and perceived.get(key, name) != name
     )
+    # E1..E5 beside S1..S3 are empathy and satisfaction: paired scales have no item left over.
+    paired = {name for pair in pairs for name in pair}
+    uneven = {_stem(name) for name in names if name not in paired} - {None}
+    pairs = tuple(pair for pair in pairs if uneven.isdisjoint(map(_stem, pair)))
     return pairs if len(pairs) > 1 else ()
+
+
+def grid_row(header: str) -> str:
+    """The item's own words in `Scale [item]`; any other header as it is."""
+    match = _PATTERNS[0].match(header)
+    return match["item"].strip() if match else header
+
+
+def short_labels(headers: Sequence[str]) -> list[str]:
+    """A long `Scale [item]` becomes the item alone, unless another header has the same item."""
+    uses = Counter(map(grid_row, headers))
+    return [
+        grid_row(header) if len(header) > _LONG_HEADER and uses[grid_row(header)] == 1 else header
+        for header in headers
+    ]
 
 
 def _stem(name: str) -> str | None:

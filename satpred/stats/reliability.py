@@ -45,7 +45,10 @@ def reliability(items: Floats) -> Reliability:
     rest = np.where(rest > SINGULAR * variances, rest, np.nan)
     if total <= SINGULAR * variances.sum():
         raise SatpredError(
-            _("The items add up to the same total in every row; flip the reverse-worded ones.")
+            _(
+                "The items add up to the same total in every row, as rankings do, so there is no "
+                "alpha; if they are ratings, flip the reverse-worded ones."
+            )
         )
     shorter = (count - 1) / (count - 2) if count > 2 else np.nan
 

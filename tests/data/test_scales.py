@@ -1,6 +1,6 @@
 import pytest
 
-from satpred.data.scales import propose_gap_pairs, propose_scales
+from satpred.data.scales import propose_gap_pairs, propose_scales, short_labels
 
 
 def proposed(*names):
@@ -48,5 +48,12 @@ def test_expectations_pair_with_perceptions(expected, perceived):
     assert propose_gap_pairs(names) == pairs
 
 
+def test_only_long_and_distinct_grid_rows_lose_their_question():
+    question = "How far do you agree with each of these statements about us?"
+    headers = [f"{question} [Fast]", f"{question} [Kind]", "Expected [Kind]", "Rate [Price]"]
+    assert short_labels(headers) == ["Fast", *headers[1:]]
+
+
 def test_lettered_sections_are_not_gaps():
     assert propose_gap_pairs(["D1", "D2", "E1", "E2", "F1", "F2"]) == ()
+    assert propose_gap_pairs(["E1", "E2", "E3", "S1", "S2"]) == ()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from satpred.arrays import Flags
 from satpred.i18n import _, later, number
 from satpred.stats.groups import (
     Difference,
@@ -38,6 +39,10 @@ _VERDICTS = (
     later("“{value}” differs moderately by “{group}”."),
     later("“{value}” differs a lot by “{group}”."),
 )
+_EXTREME_MEANS = later("The mean runs from {low} for “{bottom}” to {high} for “{top}”.")
+_EXTREME_SHARES = later(
+    "The share of “{answer}” runs from {low} for “{bottom}” to {high} for “{top}”."
+)
 # A group this small is shown, but not named as the highest or the lowest.
 _ROWS_TO_NAME = 5
 
@@ -59,6 +64,10 @@ class Breakdown:
         if self.answer is None:
             return _("Mean of “{column}”", column=self.value)
         return _("Share with “{column}” = {answer}", column=self.value, answer=self.answer)
+
+    @property
+    def sizeable(self) -> Flags:
+        return self.means.n >= _ROWS_TO_NAME
 
     @property
     def format(self) -> str:
@@ -104,18 +113,21 @@ def breakdown_sentence(found: Breakdown) -> str:
 
 def extremes_sentence(found: Breakdown) -> str:
     """Empty unless the difference is more than chance."""
-    sizeable = np.flatnonzero(found.means.n >= _ROWS_TO_NAME)
+    sizeable = np.flatnonzero(found.sizeable)
     if found.difference.p >= SIGNIFICANCE or len(sizeable) < 2:
         return ""
+    said = _EXTREME_MEANS if found.answer is None else _EXTREME_SHARES
     lowest, *_between, highest = sizeable[np.argsort(found.means.mean[sizeable])]
-    return _(
-        "{measure}: highest for “{top}” ({high}), lowest for “{bottom}” ({low}).",
-        measure=found.measure,
+    sentence = _(
+        said.template,
+        answer=found.answer,
         top=found.names[highest],
         high=number(found.means.mean[highest], found.format),
         bottom=found.names[lowest],
         low=number(found.means.mean[lowest], found.format),
     )
+    small = _("That leaves aside groups of under {rows} rows.", rows=_ROWS_TO_NAME)
+    return sentence if found.sizeable.all() else f"{sentence} {small}"
 
 
 def difference_text(found: Difference) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from satpred.arrays import Flags, Floats, thinned
 from satpred.data.coding import code_columns, outcome_of
 from satpred.data.recipe import Recipe
+from satpred.data.scales import short_labels
 from satpred.data.schema import Field, Kind, Outcome
 from satpred.data.table import Table
 from satpred.data.target import truth_of
@@ -83,7 +84,7 @@ def analysed_columns(table: Table, recipe: Recipe, every_row: bool = False) -> C
     for position, field in enumerate(coded):
         if field.is_category and len(field.levels) > MOST_LEVELS and field.name != recipe.target:
             matrix[:, position], fields[position] = _pooled(matrix[:, position], field)
-    labels = tuple(distinct_labels(field.label for field in fields))
+    labels = tuple(distinct_labels(short_labels([field.label for field in fields])))
     return Columns(matrix, tuple(fields), labels, coverage, outcome)
 
 

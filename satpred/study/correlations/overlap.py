@@ -39,8 +39,8 @@ def duplicates_sentence(pairs: Integers) -> str:
     if not len(pairs):
         return _("No two features are near-duplicates.")
     return ngettext(
-        "{n} pair of features says nearly the same thing (a tie of {limit} or more).",
-        "{n} pairs of features say nearly the same thing (a tie of {limit} or more).",
+        "In {n} pair, one feature nearly gives the other (a tie of {limit} or more).",
+        "In {n} pairs, one feature nearly gives the other (a tie of {limit} or more).",
         len(pairs),
         limit=NEAR_DUPLICATE,
     )

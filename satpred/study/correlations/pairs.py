@@ -70,6 +70,12 @@ class Correlations:
             np.atleast_1d(categories[first] + categories[second]), names
         )
 
+    def closest_category(self, position: int) -> int:
+        """The other category column with the strongest tie to this one; 0 if there is none."""
+        strength = np.nan_to_num(self.ties.value[position]) * self.columns.is_category
+        strength[position] = 0
+        return int(strength.argmax())
+
     def around(self, position: int, size: int) -> Integers:
         """The column and those tied most strongly to it, in clustered order."""
         strength = np.nan_to_num(np.abs(self.ties.value[position]))

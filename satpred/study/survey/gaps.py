@@ -34,6 +34,7 @@ class Gaps:
 
     items: tuple[tuple[str, Gap], ...]
     scales: tuple[tuple[str, Gap], ...]
+    pairs: Pairs
 
 
 def proposed_pairs(recipe: Recipe) -> Pairs:
@@ -63,7 +64,7 @@ def service_gaps(survey: Questionnaire, pairs: Pairs) -> Gaps:
         (name, service_gap(*pd.concat(each).groupby(level=0).mean().to_numpy().T))
         for name, each in by_scale.items()
     ]
-    return Gaps(_worst_first(items), _worst_first(scales))
+    return Gaps(_worst_first(items), _worst_first(scales), pairs)
 
 
 def gaps_section(survey: Questionnaire, found: Gaps) -> Section:
@@ -81,7 +82,12 @@ def gaps_section(survey: Questionnaire, found: Gaps) -> Section:
     tables = [_table(survey, _("Gaps by item"), _("Item"), found.items)]
     if found.scales:
         tables.append(_table(survey, _("Gaps by scale"), _("Scale"), found.scales))
-    return Section(finding, tables=tuple(tables))
+    pairing = _(
+        "This takes “{expected}” as the expectation for “{perceived}”, and so on.",
+        expected=found.pairs[0][0],
+        perceived=found.pairs[0][1],
+    )
+    return Section(f"{finding} {pairing}", tables=tuple(tables))
 
 
 def _worst_first(gaps: list[tuple[str, Gap]]) -> tuple[tuple[str, Gap], ...]:

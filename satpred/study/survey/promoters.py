@@ -42,7 +42,7 @@ def promoters_section(survey: Questionnaire, name: str) -> Section:
         ),
     )
     finding = _(
-        "The net promoter score is {score:+.0f} ± {margin:.0f}: {promoters:.0%} answer 9 or 10, "
+        "The net promoter score is {score:+.1f} ± {margin:.1f}: {promoters:.0%} answer 9 or 10, "
         "and {detractors:.0%} answer 6 or less.",
         **vars(found),
     )

@@ -1,6 +1,5 @@
 """A table's rating items and scales, with their answers as numbers."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,9 +12,10 @@ from satpred.data.flipping import oriented
 from satpred.data.parsing.bands import band_scores
 from satpred.data.parsing.ratings import numbered_scores
 from satpred.data.recipe import Column, Recipe
+from satpred.data.scales import grid_row
 from satpred.data.schema import Kind, Role, Scale
 from satpred.data.table import Table
-from satpred.i18n import _
+from satpred.i18n import _, later
 from satpred.study.sampled_rows import Coverage, sampled_rows
 
 _USUAL_TOPS = (3, 5, 7, 11)
@@ -45,11 +45,8 @@ class Questionnaire:
     def label(self, name: str, scale: Scale | None = None) -> str:
         """An item's own words, after its code if it has one; marked if `scale` flips it."""
         column = self.recipe.column(name)
-        if bracketed := re.fullmatch(r"[^\[]+\[(.+)\]", column.label):
-            words = bracketed[1].strip()
-        else:
-            words = column.label.removesuffix(f" ({name})")
-            words = words if words == name else f"{name} {words}"
+        words = grid_row(name) if column.label == name else f"{name} {column.label}"
+        words = words.removesuffix(f" ({name})")
         return _("{item} (flipped)", item=words) if scale and name in scale.flipped else words
 
     def distinct_labels(self, scale: Scale) -> list[str]:
@@ -88,9 +85,10 @@ def ungrouped_sets(recipe: Recipe) -> tuple[Scale, ...]:
             # In a small survey nobody may have given an item its top mark.
             top = column.scores[-1]
             by_top[next((usual for usual in _USUAL_TOPS if usual >= top), top)].append(column)
+    name = later("Other ratings up to {top}") if grouped else later("All ratings up to {top}")
     return tuple(
         Scale(
-            _("Ratings up to {top} in no scale", top=max(column.scores[-1] for column in columns)),
+            _(name.template, top=max(column.scores[-1] for column in columns)),
             tuple(column.name for column in columns),
         )
         for columns in sorted(by_top.values(), key=len, reverse=True)

@@ -49,6 +49,7 @@ class Regression:
 
 
 def regress(survey: Questionnaire, target: str, predictors: Sequence[str]) -> Regression:
+    predictors = [name for name in predictors if name != target]
     if not predictors:
         raise SatpredError(_("A regression needs a predictor; choose or define another scale."))
     outcome = score_of(survey, target)
@@ -101,7 +102,7 @@ def _finding(found: Regression) -> str:
         )
     return _(
         "“{name}” goes most strongly with “{target}” (beta {size:.2f}); the predictors together "
-        "explain {share:.0%} of its variance.",
+        "explain {share:.0%} of its variance (adjusted R²).",
         share=found.fit.adjusted_r_squared,
         **values,
     )

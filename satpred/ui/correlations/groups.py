@@ -1,5 +1,7 @@
 """What goes with the target, and any column compared between groups."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from satpred.charts.correlations import target_ranking
@@ -10,6 +12,7 @@ from satpred.study.correlations.breakdown import (
     break_down,
     breakdown_sentence,
     breakdown_table,
+    difference_text,
     extremes_sentence,
     shown_answers,
 )
@@ -44,7 +47,8 @@ def target_tab(found: Correlations) -> None:
     show_table(table, "ranking", short=True)
 
 
-def groups_tab(columns: Columns) -> None:
+def groups_tab(found: Correlations) -> None:
+    columns = found.columns
     labels = dict(enumerate(columns.labels))
     numbers = (position for position in labels if not columns.fields[position].is_category)
     what, by, which = st.columns([2, 2, 1])
@@ -53,13 +57,13 @@ def groups_tab(columns: Columns) -> None:
         value = widgets.pick(_("Compare"), labels, start, session.widget_key("compare"))
     others = {position: label for position, label in labels.items() if position != value}
     with by:
-        start = next((position for position in others if columns.fields[position].is_category), 0)
+        start = found.closest_category(value)
         group = widgets.pick(_("Between the groups of"), others, start, session.widget_key("by"))
     answer = None
     if answers := shown_answers(columns, value):
         answer = which.selectbox(_("Share of"), answers, key=session.widget_key(f"share-{value}"))
     if table := _breakdown(columns, value, group, answer, "groups"):
-        show_table(table)
+        show_table(replace(table, notes=()))
 
 
 def _breakdown(
@@ -73,5 +77,5 @@ def _breakdown(
     table = breakdown_table(found)
     text.say(f"{breakdown_sentence(found)} {extremes_sentence(found)}")
     widgets.chart(breakdown_chart(found), table.frame, name)
-    text.aside(_("Lines are 95% intervals."))
+    text.aside(_("Lines are 95% intervals. {test}", test=difference_text(found.difference)))
     return table

@@ -39,9 +39,7 @@ def _duplicates(found: Correlations) -> None:
             for position in (first, second):
                 _leave_out_row(found.columns, position, f"{first}-{second}-{position}")
     if len(pairs):
-        text.aside(
-            _("The closest come first. The Data page brings back a column that is left out.")
-        )
+        text.aside(_("Keep the more detailed of the two. The Data page brings a column back."))
 
 
 def _inflation(columns: Columns) -> None:

@@ -50,7 +50,13 @@ def _promoters(survey: Questionnaire) -> None:
 
 
 def gaps_tab(survey: Questionnaire) -> None:
-    if not (pairs := proposed_pairs(survey.recipe) or _chosen_pairs(survey)):
+    if not (pairs := _chosen_pairs(survey, proposed_pairs(survey.recipe))):
+        text.note(
+            _(
+                "The headers show no pairs of expectation and perception. If two scales ask about "
+                "the same things in the same order, choose them above."
+            )
+        )
         return
     found = service_gaps(survey, pairs)
     section = gaps_section(survey, found)
@@ -61,16 +67,13 @@ def gaps_tab(survey: Questionnaire) -> None:
         show_table(table, f"gaps-{place + 1}")
 
 
-def _chosen_pairs(survey: Questionnaire) -> Pairs:
-    text.say(
-        _(
-            "The headers show no pairs of expectation and perception. If two scales ask both about "
-            "the same things, in the same order, choose them."
-        )
-    )
+def _chosen_pairs(survey: Questionnaire, proposed: Pairs) -> Pairs:
     scales = {scale.name: scale for scale in survey.recipe.scales}
+    placeholder = _("As the headers suggest") if proposed else _("Choose a scale")
     expected, perceived = (
-        column.selectbox(label, scales, None, placeholder=_("Choose a scale"))
+        column.selectbox(label, scales, None, placeholder=placeholder)
         for column, label in zip(st.columns(2), (_("Expected"), _("Perceived")), strict=True)
     )
-    return paired_in_order(scales[expected], scales[perceived]) if expected and perceived else ()
+    if expected and perceived:
+        return paired_in_order(scales[expected], scales[perceived])
+    return proposed

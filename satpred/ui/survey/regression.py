@@ -31,6 +31,7 @@ def regression_tab(survey: Questionnaire) -> None:
         [name for name in names if name != target],
         usual_predictors(survey.recipe, target),
         names.__getitem__,
+        wrap=True,
         key=session.widget_key(f"predictors-{target}"),
         persist_state="session",
     )

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from satpred.data.recipe import Recipe
+from satpred.data.scales import short_labels
 from satpred.data.schema import Role, Scale
 from satpred.i18n import _
 from satpred.study.survey.scale_edits import with_scale, with_scores_in_use, without_scale
@@ -27,9 +28,10 @@ def _editor(recipe: Recipe) -> None:
     options = {name: name for name in scales} | {"": _("A new scale")}
     chosen = widgets.pick(_("Scale to edit"), options, None, "edited-scale")
     scale = scales.get(chosen, Scale("", ()))
+    labels = short_labels([column.label for column in recipe.columns])
     ratings = {
-        column.name: column.label
-        for column in recipe.columns
+        column.name: label
+        for column, label in zip(recipe.columns, labels, strict=True)
         if column.name in scale.items
         or (column.is_numeric and not column.derivation and column.role is not Role.ID)
     }
