@@ -3,10 +3,13 @@
 import streamlit as st
 
 from satpred.i18n import _
+from satpred.study.insights.overview import headline_of, summary_sentence
+from satpred.study.insights.segments import by_category, by_period
 from satpred.study.results import open_results
 from satpred.ui import session, text
+from satpred.ui.insights import overview as cards
+from satpred.ui.insights.parts import require_explained, segment_picker
 from satpred.ui.job import job_is_busy
-from satpred.ui.needs import require_results
 from satpred.ui.setup import setup_screen
 from satpred.ui.start import start_screen
 
@@ -18,6 +21,33 @@ if open_results(study) is None and not job_is_busy(study):
     setup_screen(study)
     st.stop()
 
-st.title(_("Overview"), anchor=False)
-results = require_results()
-text.headline(results.verdict_sentence)
+top = st.container(horizontal=True, vertical_alignment="bottom", key="overview-top")
+top.title(_("Overview"), anchor=False)
+results = require_explained()
+with top:
+    category, segment = segment_picker(results, "overview")
+
+headline = headline_of(results, segment)
+if headline is None:
+    text.headline(_("No row is in this group; choose another."))
+    st.stop()
+text.headline(summary_sentence(results, headline, segment))
+cards.key_figures(results, headline, segment)
+
+left, right = st.columns(2, border=True, gap="small")
+with left, st.container(gap="xsmall"):
+    cards.drivers_card(results, segment)
+with right, st.container(gap="xsmall"):
+    cards.fixes_card(results, segment)
+
+ranking = by_category(results, category) if category else None
+left, *right_side = st.columns(2 if ranking else 1, border=True, gap="small")
+with left, st.container(gap="xsmall"):
+    cards.groups_card(results, segment)
+if ranking:
+    with right_side[0], st.container(gap="xsmall"):
+        cards.ranking_card(results, ranking, segment)
+
+if trend := by_period(results, segment):
+    with st.container(border=True, gap="xsmall"):
+        cards.trend_card(trend)

@@ -1,0 +1,225 @@
+"""Random forest importance: by impurity, by permutation, and against shuffled shadow columns.
+
+A tree is judged only on rows that it did not grow on (Breiman's out-of-bag permutation).
+"""
+
+from collections import defaultdict
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from satpred.arrays import Flags, Floats, Integers, thinned
+from satpred.data.schema import Dataset
+from satpred.models.encoding import View
+from satpred.models.fitting import prepare_training
+from satpred.models.learners.forest import grow_forest
+from satpred.models.problem import Problem
+from satpred.stats.association import correlation_ratio
+from satpred.stats.correlation import Method, correlate_with
+from satpred.stats.groups import group_means
+
+MOST_ROWS, MOST_CELLS, FEWEST_ROWS = 12_000, 1_500_000, 1_000
+JUDGED_ROWS = 3_000
+FOREST_PIECES = 4
+"""Grown side by side."""
+REFITS, HITS_NEEDED = 12, 10
+"""A fair coin gives this many hits, or more, 1.9% of the time."""
+SHADOW_ROWS = 7_000
+FEWEST_SHADOWS = 10
+"""The best of two or three copies would be too easy to beat."""
+CORRELATION_ROWS = 5_000
+
+
+@dataclass(frozen=True)
+class Driver:
+    """A column, or a scale whose items are shuffled together."""
+
+    name: str
+    label: str
+    fields: tuple[int, ...]
+    """Positions in the dataset, the most used first. A column of ticked answers has several."""
+    impurity: float
+    """Its share of all that the trees' splits gained."""
+    permutation: float
+    """The rise in squared error when it is shuffled, as a share of the target's variance."""
+    low: float
+    high: float
+    hits: int = 0
+    """The refits in which it beat the best shadow."""
+    pearson: float | None = None
+    """For a category, the correlation ratio, which has no sign."""
+    kendall: float | None = None
+
+    @property
+    def field(self) -> int:
+        return self.fields[0]
+
+    @property
+    def beats_noise(self) -> bool:
+        return self.hits >= HITS_NEEDED and self.permutation > 0
+
+    @property
+    def is_credible(self) -> bool:
+        """Enough to act on: a weak driver may fall short of the shadow test and still be real."""
+        return self.beats_noise or (self.low > 0 and self.hits >= REFITS / 3)
+
+
+@dataclass(frozen=True)
+class Importance:
+    columns: tuple[Driver, ...]
+    """Strongest first, by permutation."""
+    scales: tuple[Driver, ...]
+    rows: int
+
+
+@dataclass(frozen=True)
+class _Trial:
+    impurity: Floats
+    """Per input."""
+    rise: Floats
+    """Per block of inputs and row: summed over the trees that judged the row."""
+    judges: Integers
+
+
+def _try_forest(problem: Problem, blocks: list[Integers], trees: int) -> _Trial:
+    width, random = problem.inputs.shape[1], np.random.default_rng(problem.seed)
+    leaf_rows = int(np.clip(len(problem) // 200, 2, 15))
+    grown, unseen = grow_forest(problem, trees, min(1 / 3, 3 * width**-0.5), leaf_rows)
+    rise, judges = np.zeros((len(blocks), len(problem))), np.zeros(len(problem), np.int64)
+    answers = problem.contrasts
+    holds = np.zeros((width, len(blocks)), bool)
+    for position, block in enumerate(blocks):
+        holds[block, position] = True
+    for tree, left_out in zip((one.tree_ for one in grown), unseen, strict=True):
+        rows = random.permutation(np.flatnonzero(left_out))[:JUDGED_ROWS]
+        kept = problem.inputs[rows]
+        inputs, shuffled = kept.copy(), np.roll(kept, 1, axis=0)
+        used = np.flatnonzero(holds[tree.feature[tree.feature >= 0]].any(axis=0))
+        leaves = [tree.apply(inputs)]
+        for block in (blocks[position] for position in used):
+            inputs[:, block] = shuffled[:, block]
+            leaves.append(tree.apply(inputs))
+            inputs[:, block] = kept[:, block]
+        values = tree.value[:, 0, -answers.shape[1] :]
+        errors = ((values.take(leaves, axis=0) - answers[rows]) ** 2).sum(axis=2)
+        rise[np.ix_(used, rows)] += errors[1:] - errors[0]
+        judges[rows] += 1
+    impurity = sum(one.tree_.compute_feature_importances(normalize=False) for one in grown)
+    return _Trial(np.asarray(impurity), rise / (answers.var(axis=0).sum() or 1), judges)
+
+
+def _forest_problem(dataset: Dataset, cases: Integers, seed: int) -> tuple[Problem, Integers]:
+    """With the field behind each of its inputs."""
+    training = prepare_training(dataset, cases, seed)
+    sources = np.array([field for field, _level in training.encoder.sources(View.FLAT)], int)
+    return training.problem(View.FLAT, len(cases))[0], sources
+
+
+def _tree_count(problem: Problem, cells: int, fewest: int, most: int) -> int:
+    """Small tables are noisy and cheap, so they get more trees."""
+    return int(np.clip(cells // max(problem.inputs.size, 1), fewest, most))
+
+
+def _beat_shadows(dataset: Dataset, cases: Integers, sets: list[list[int]], seed: int) -> Flags:
+    """One refit on the table widened with shuffled copies: which columns beat the best copy."""
+    cases = thinned(cases, SHADOW_ROWS, seed)
+    random, width = np.random.default_rng(seed), len(dataset.fields)
+    copies = -(-FEWEST_SHADOWS // len(sets))
+    real = dataset.matrix[cases]
+    widened = replace(
+        dataset,
+        matrix=np.hstack([real, *(random.permuted(real, axis=0) for _copy in range(copies))]),
+        fields=dataset.fields * (copies + 1),
+        truth=dataset.truth[cases],
+        groups=None if dataset.groups is None else dataset.groups[cases],
+    )
+    problem, sources = _forest_problem(widened, np.arange(len(cases)), seed)
+    blocks = [
+        np.flatnonzero(np.isin(sources, np.add(fields, copy * width)))
+        for copy in range(copies + 1)
+        for fields in sets
+    ]
+    rise = _try_forest(problem, blocks, _tree_count(problem, 2_500_000, 8, 32)).rise.sum(axis=1)
+    return np.asarray(rise[: len(sets)] > max(rise[len(sets) :].max(), 0))
+
+
+def _with_intervals(trials: list[_Trial], groups: Integers | None) -> list[tuple[float, ...]]:
+    """Per block, the mean rise and its 95% interval. Rows of a group count as one observation."""
+    judges = np.sum([trial.judges for trial in trials], axis=0)
+    rows = np.flatnonzero(judges)
+    unit = np.unique(rows if groups is None else groups[rows], return_inverse=True)[1]
+    found = []
+    for rise in np.sum([trial.rise for trial in trials], axis=0):
+        sums = np.bincount(unit, rise[rows] / judges[rows])
+        means = group_means(sums * len(sums) / len(rows), np.zeros(len(sums)))
+        ends = np.nan_to_num([means.mean[0], means.low[0], means.high[0]])
+        found.append(tuple(ends.tolist()))
+    return found
+
+
+def _correlated(driver: Driver, dataset: Dataset, cases: Integers) -> Driver:
+    values = dataset.matrix[cases, driver.field, None].astype(np.float64)
+    target = dataset.outcome.observed(dataset.truth[cases])
+    if dataset.fields[driver.field].is_category:
+        ties = [correlation_ratio(values, target[:, None]).value.item(), np.nan]
+    else:
+        methods = (Method.PEARSON, Method.KENDALL)
+        ties = [correlate_with(values, target, method).value.item() for method in methods]
+    pearson, kendall = (None if np.isnan(tie) else tie for tie in ties)
+    return replace(driver, pearson=pearson, kendall=kendall)
+
+
+def measure_importance(
+    dataset: Dataset, cases: Integers, executor: Executor, seed: int = 0
+) -> Importance:
+    most = int(np.clip(MOST_CELLS // len(dataset.fields), FEWEST_ROWS, MOST_ROWS))
+    cases = thinned(cases, most, seed)
+    columns: dict[str, list[int]] = defaultdict(list)
+    for position, field in enumerate(dataset.fields):
+        columns[field.column].append(position)
+    items = [
+        (s.name, [at for item in s.items for at in columns.get(item, ())]) for s in dataset.scales
+    ]
+    sets = [*columns.items(), *((name, fields) for name, fields in items if len(fields) > 1)]
+
+    problem, sources = _forest_problem(dataset, cases, seed)
+    blocks = [np.flatnonzero(np.isin(sources, fields)) for _name, fields in sets]
+    trees = _tree_count(problem, 4_000_000, 16, 50)
+    pieces = [
+        executor.submit(_try_forest, replace(problem, seed=seed + piece), blocks, trees)
+        for piece in range(FOREST_PIECES)
+    ]
+    refits = [
+        executor.submit(_beat_shadows, dataset, cases, list(columns.values()), seed + refit)
+        for refit in range(REFITS)
+    ]
+    trials = [piece.result() for piece in pieces]
+    gains = np.sum([trial.impurity for trial in trials], axis=0)
+    impurity = np.bincount(sources, gains / (gains.sum() or 1), len(dataset.fields))
+    drivers = [
+        Driver(
+            name,
+            dataset.fields[fields[0]].label if len(fields) == 1 else name,
+            tuple(sorted(fields, key=lambda position: -impurity[position])),
+            float(impurity[fields].sum()),
+            rise,
+            low,
+            high,
+        )
+        for (name, fields), (rise, low, high) in zip(
+            sets, _with_intervals(trials, problem.groups), strict=True
+        )
+    ]
+    sample = thinned(cases, CORRELATION_ROWS, seed)
+    of_columns = [_correlated(driver, dataset, sample) for driver in drivers[: len(columns)]]
+    hits = np.sum([refit.result() for refit in refits], axis=0).tolist()
+    return Importance(
+        _ranked([replace(one, hits=count) for one, count in zip(of_columns, hits, strict=True)]),
+        _ranked(drivers[len(columns) :]),
+        len(cases),
+    )
+
+
+def _ranked(drivers: list[Driver]) -> tuple[Driver, ...]:
+    return tuple(sorted(drivers, key=lambda driver: -driver.permutation))

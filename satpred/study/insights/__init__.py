@@ -1,0 +1,1 @@
+"""What a study says once its models are in: drivers, what-if, actions and the overview."""

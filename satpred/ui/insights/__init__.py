@@ -1,0 +1,1 @@
+"""The larger widgets of the Overview, Drivers, What-if and Actions pages."""

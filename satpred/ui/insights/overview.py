@@ -1,0 +1,83 @@
+"""The cards of the Overview."""
+
+import streamlit as st
+
+from satpred.charts.decisions import MOST_ANSWERS, ranking_chart, trend_chart
+from satpred.charts.drivers import leading_chart
+from satpred.i18n import _
+from satpred.study.insights import overview, priorities, segments
+from satpred.study.insights.changeable import is_confirmed
+from satpred.study.insights.drivers import importance_table, kept_curves, top_drivers
+from satpred.study.insights.segments import Segment
+from satpred.study.insights.wording import measure_of
+from satpred.study.results import Results
+from satpred.ui import text, widgets
+from satpred.ui.insights.parts import fix_list, group_list
+
+DRIVERS, FIXES, GROUPS = 6, 4, 3
+
+
+def _heading(title: str, page: str, link: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key=f"heading-{page}"):
+        text.section(title)
+        st.page_link(f"pages/{page}.py", label=link)
+
+
+def key_figures(results: Results, headline: overview.Headline, segment: Segment | None) -> None:
+    measure, trust = measure_of(results), overview.trust_of(results, segment)
+    detail = overview.headline_detail(results, headline)
+    figure, check = st.columns([2, 3], gap="small")
+    with figure:
+        text.figures((measure.observed, measure.text(headline.value), detail))
+    with check:
+        hits = "–" if trust is None else _("{hits} of {ranked} right", **vars(trust))
+        text.figures((_("How far to trust it"), hits, overview.trust_sentence(results, trust)))
+
+
+def drivers_card(results: Results, segment: Segment | None) -> None:
+    title = _("What matters most, for everyone") if segment else _("What matters most")
+    _heading(title, "drivers", _("All drivers"))
+    if drivers := top_drivers(results, DRIVERS):
+        chart = leading_chart(drivers, kept_curves(results))
+        widgets.chart(chart, lambda: importance_table(results).frame, "leading-drivers")
+    else:
+        text.say(_("Nothing stands out. More rows, or other columns, may show what matters."))
+
+
+def fixes_card(results: Results, segment: Segment | None) -> None:
+    _heading(_("What to fix first"), "what_if", _("Try a change"))
+    fixes = priorities.fix_first(results, segment)
+    fix_list(results, fixes[:FIXES])
+    if not fixes:
+        text.say(priorities.fix_sentence(results, fixes))
+    elif results.outcome.is_score:
+        text.aside(_("The predicted change in the mean score: an association, not a promise."))
+    else:
+        text.aside(_("The predicted change in the rate: an association, not a promise."))
+    if not (fixes and is_confirmed(results)):
+        label = _("Confirm which fields you can change")
+        st.page_link("pages/drivers.py", label=label, icon=":material/rule:")
+
+
+def groups_card(results: Results, segment: Segment | None) -> None:
+    title = _("Groups at risk, among everyone") if segment else _("Groups at risk")
+    _heading(title, "actions", _("Whom to contact"))
+    groups = priorities.risk_groups(results)
+    group_list(results, groups[:GROUPS])
+    if not groups:
+        text.say(priorities.groups_sentence(results, groups))
+
+
+def ranking_card(results: Results, found: segments.Comparison, segment: Segment | None) -> None:
+    text.section(found.table.title)
+    text.aside(segments.ranking_sentence(found))
+    chosen = segments.segment_answers(results, segment.column)[segment.code] if segment else None
+    widgets.chart(ranking_chart(found, chosen), found.table.frame, "by-category")
+    if len(found.names) > MOST_ANSWERS:
+        text.aside(_("The first {rows} rows; the download has all.", rows=MOST_ANSWERS))
+
+
+def trend_card(found: segments.Comparison) -> None:
+    text.section(_("Over time, by “{column}”", column=found.label))
+    text.aside(segments.trend_sentence(found))
+    widgets.chart(trend_chart(found), found.table.frame, "by-period")
