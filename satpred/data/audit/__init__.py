@@ -1,0 +1,1 @@
+"""Checks for whatever would make a result wrong."""

@@ -1,0 +1,157 @@
+"""Rows that must stay in one fold: those that share an ID, and copies beyond chance."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from satpred.arrays import Floats, Integers
+from satpred.data import hints
+from satpred.data.cleaning import as_floats
+from satpred.data.recipe import Column, Recipe
+from satpred.data.schema import Kind, Role
+from satpred.findings import Finding
+from satpred.i18n import nlater
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    groups: Integers | None
+    id_column: str | None
+    period_column: str | None
+    findings: tuple[Finding, ...]
+
+
+def main_id(recipe: Recipe) -> Column | None:
+    """The ID that names a person, before one that numbers rows."""
+
+    def preference(column: Column) -> tuple[bool, bool, bool, bool]:
+        return (
+            hints.says(hints.PERSON, column.name) and column.name.lower() != "id",
+            column.role_chosen,
+            hints.says(hints.IDENTIFIER, column.name) and not hints.says(hints.ROW, column.name),
+            not column.name.startswith("Column ") and not hints.says(hints.ROW, column.name),
+        )
+
+    return max(recipe.with_role(Role.ID), key=preference, default=None)
+
+
+def find_groups(frame: pd.DataFrame, recipe: Recipe) -> Grouping:
+    """`frame` is the cleaned table. The target plays no part."""
+    person = main_id(recipe)
+    findings, period, by_id, by_copy = [], None, None, None
+    if person and recipe.keep_together and len(frame):
+        # A name is no proof that two rows are one person.
+        ids = frame[person.name].str.lower().factorize()[0]
+        named = hints.says(hints.CONTACT, person.name) and not person.role_chosen
+        if not named and (shared := _rows_in_groups(ids := _without_crowds(ids))):
+            by_id, period = ids, _period(frame, recipe, ids)
+            said = nlater(
+                "{n} row shares its “{column}” with another; such rows stay in one fold.",
+                "{n} rows share their “{column}” with another; such rows stay in one fold.",
+                shared,
+                column=person.name,
+            )
+            findings.append(Finding("shared_id", said, person.name))
+    if recipe.features and len(frame):
+        by_copy, found = _copies([as_floats(frame[c.name]) for c in recipe.features], recipe)
+        findings += found
+    return Grouping(_joined(by_id, by_copy), person and person.name, period, tuple(findings))
+
+
+def _rows_in_groups(groups: Integers) -> int:
+    sizes = np.bincount(groups)
+    return int(sizes[sizes > 1].sum())
+
+
+def _without_crowds(groups: Integers) -> Integers:
+    """Blanks stand alone, and so does a stock value that fills more than a fold could hold."""
+    sizes = np.bincount(groups + 1)
+    alone = (groups < 0) | (sizes[groups + 1] > max(len(groups) // 8, 3))
+    if not alone.any():
+        return groups
+    return np.asarray(pd.factorize(np.where(alone, -1 - np.arange(len(groups)), groups))[0])
+
+
+def _patterns(columns: Iterable[Floats], rows: int) -> Integers:
+    """One number for each distinct row, through a 64-bit hash."""
+    mixed = np.zeros(rows, dtype=np.uint64)
+    for values in columns:
+        mixed ^= np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64)
+        mixed ^= mixed >> np.uint64(32)
+        mixed *= _MIXER
+        mixed ^= mixed >> np.uint64(29)
+    return np.asarray(pd.factorize(mixed)[0])
+
+
+def _copies(columns: list[Floats], recipe: Recipe) -> tuple[Integers | None, list[Finding]]:
+    rows = len(columns[0])
+    patterns = _patterns(columns, rows)
+    sizes = np.bincount(patterns)
+    if not (repeats := rows - len(sizes)):
+        return None, []
+    if recipe.keep_together and _beyond_chance(columns, sizes):
+        said = nlater(
+            "{n} row is a copy of another, which chance cannot explain; copies stay in one fold, "
+            "so that no model is tested on a row it has seen.",
+            "{n} rows are copies of others, more than chance can explain; copies stay in one "
+            "fold, so that no model is tested on a row it has seen.",
+            repeats,
+        )
+        return _without_crowds(patterns), [Finding("copies", said)]
+    said = nlater(
+        "{n} row has the same features as another and counts as a different case.",
+        "{n} rows have the same features as others and count as different cases.",
+        repeats,
+    )
+    return None, [Finding("same_answers", said)]
+
+
+def _beyond_chance(columns: list[Floats], sizes: Integers) -> bool:
+    """Against the repeats that remain when each column is shuffled on its own."""
+    # A table pasted twice has every pattern an even number of times, however coarse its columns.
+    if len(sizes) >= 20 and any(np.mean(sizes % times == 0) > 0.95 for times in (2, 3, 5)):
+        return True
+    rows = len(columns[0])
+    random = np.random.default_rng(0)
+    order = random.permutation(rows)
+    shuffled = (np.roll(values[order], random.integers(rows)) for values in columns)
+    by_chance = rows - int(_patterns(shuffled, rows).max()) - 1
+    return bool(rows - len(sizes) > 2 * by_chance + 3 * by_chance**0.5)
+
+
+def _joined(by_id: Integers | None, by_copy: Integers | None) -> Integers | None:
+    """Rows linked through either kind of group, unless that chains too many together."""
+    if by_id is None or by_copy is None:
+        return by_copy if by_id is None else by_id
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    rows = len(by_id)
+    links = coo_array((np.ones(rows), (by_id, rows + by_copy)), shape=(2 * rows, 2 * rows))
+    groups = pd.factorize(connected_components(links, directed=False)[1][by_id])[0]
+    return by_id if np.bincount(groups).max() > rows / 8 else np.asarray(groups)
+
+
+def _period(frame: pd.DataFrame, recipe: Recipe, ids: Integers) -> str | None:
+    """A date, or a column named as a period, in which each ID occurs once."""
+    if len(ids) < 1.2 * (int(ids.max()) + 1):
+        return None
+    for column in sorted(recipe.columns, key=lambda column: column.kind is not Kind.DATE):
+        dated = column.kind is Kind.DATE or (
+            column.is_numeric and hints.says(hints.PERIOD, column.name)
+        )
+        if not dated or column.role in (Role.TARGET, Role.ID) or column.leak:
+            continue
+        if hints.says(hints.DURATION, column.name):
+            continue
+        periods = frame[column.name].factorize()[0]
+        count = int(periods.max()) + 1
+        if 1 < count <= len(ids) / 5 and (periods >= 0).mean() > 0.95:
+            pairs = pd.unique(ids * (count + 1) + periods + 1)
+            if len(pairs) >= 0.95 * len(ids):
+                return column.name
+    return None

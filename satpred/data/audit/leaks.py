@@ -1,0 +1,222 @@
+"""Columns that give the answer away. A check is one function in `CHECKS`.
+
+Strength alone never convicts a column: each check looks for the mark of a way that the target
+gets into its own predictors.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from satpred.arrays import Floats, Integers
+from satpred.data import hints
+from satpred.data.audit.averages import averages_of_target, parts_of_target
+from satpred.data.audit.evidence import (
+    FEW_VALUES,
+    Evidence,
+    correlation,
+    cross_counts,
+    numbered,
+    strength,
+    unexplained,
+)
+from satpred.data.parsing.words import plain_words
+from satpred.data.recipe import Column
+from satpred.data.schema import Kind
+from satpred.findings import Finding, Severity
+from satpred.i18n import Message, later
+
+Suspects = Iterator[tuple[str, Message]]
+
+_SLIPS = 0.02
+"""The share of a recoding that may be mistyped."""
+_BEYOND_CHANCE = math.log(1e-6)
+_VERY_STRONG = 0.9
+
+
+def find_leaks(evidence: Evidence) -> dict[str, Finding]:
+    leaks: dict[str, Finding] = {}
+    for code, check in CHECKS:
+        for name, said in check(evidence):
+            worded = replace(said, values={"column": name, "target": evidence.target.name})
+            leaks.setdefault(name, Finding(code, worded, name, Severity.WARNING))
+        remaining = {name: values for name, values in evidence.values.items() if name not in leaks}
+        evidence = replace(evidence, values=remaining)
+    return leaks
+
+
+def strong_predictors(evidence: Evidence, kept: set[str]) -> Iterator[Finding]:
+    for column, values in _columns(evidence):
+        if column.name not in kept or not column.is_numeric or len(values) < 50:
+            continue
+        if abs(correlation(values, evidence.is_event)) > 0.3 and (
+            strength(values, evidence) > _VERY_STRONG
+        ):
+            said = later(
+                "“{column}” alone predicts “{target}” very well and was kept; leave it out if it "
+                "is known only after the outcome.",
+                column=column.name,
+                target=evidence.target.name,
+            )
+            yield Finding("strong_predictor", said, column.name)
+
+
+def _columns(evidence: Evidence) -> Iterator[tuple[Column, Floats]]:
+    for column in evidence.recipe.columns:
+        if column.name in evidence.values:
+            yield column, evidence.values[column.name]
+
+
+def _lineage(evidence: Evidence) -> Suspects:
+    recipe, target = evidence.recipe, evidence.target.name
+    own = {target, *recipe.sources_of(target)}
+    for column, _values in _columns(evidence):
+        if column.name in own:
+            yield column.name, later("“{column}” was left out, as “{target}” is made from it.")
+        elif column.derivation and own.intersection(recipe.sources_of(column.name)):
+            yield (
+                column.name,
+                later("“{column}” was left out: it is an average with “{target}” in it."),
+            )
+
+
+def _own_scale(evidence: Evidence) -> Suspects:
+    recipe, target = evidence.recipe, evidence.target
+    own = {target.name, *recipe.sources_of(target.name)}
+    if hints.says(hints.OVERALL, target.name.rpartition("[")[2]) and "[" in target.name:
+        return  # The closing "Overall" row of a grid is what the other rows are meant to explain.
+    usable = {column.name for column, _values in _columns(evidence) if not column.unfit}
+    for scale in recipe.scales:
+        # A scale that is the whole survey is no more than its numbering.
+        if own.intersection(scale.items) and usable - set(scale.items):
+            said = later("“{column}” was left out: it is an item of the same scale as “{target}”.")
+            yield from ((item, said) for item in scale.items if item in evidence.values)
+
+
+def _filled_after_outcome(evidence: Evidence) -> Suspects:
+    """A cancel date or reason: blank, or one stock phrase, for everyone outside one class."""
+    if evidence.is_score:
+        return
+    sizes = np.bincount(evidence.classes)
+    for column, values in _columns(evidence):
+        filled = ~np.isnan(values)
+        least_cover = 0.0
+        if filled.all():
+            stock = values[evidence.is_event == 0][:1]
+            filled = values != stock
+            least_cover = 0.0 if hints.says(hints.LEAVING, column.name) else 0.9
+        among = np.bincount(evidence.classes[filled], minlength=len(sizes))
+        inside, top = int(among.max()), int(among.argmax())
+        share = sizes[top] / sizes.sum()
+        if share > 0.5:
+            least_cover = 0.9  # Most rows are of this class, so a small clean group proves little.
+        whole_class = inside == sizes[top] == among.sum() and inside >= 5
+        if not whole_class and inside * math.log(share) > _BEYOND_CHANCE:
+            continue
+        if inside >= (1 - _SLIPS) * among.sum() and inside >= least_cover * sizes[top]:
+            if share > 0.5 and among.sum() - inside > 0.1 * (sizes.sum() - sizes[top]):
+                continue
+            if np.isnan(values).any() or len(np.unique(values)) > 2:
+                said = later(
+                    "“{column}” was left out: it is filled in for only one outcome of “{target}”."
+                )
+                yield column.name, said
+
+
+def _recoded(evidence: Evidence) -> Suspects:
+    if len(evidence.truth) < 20:
+        return  # In a handful of rows, an honest column can agree by luck.
+    for column, values in _columns(evidence):
+        if column.kind is not Kind.TEXT and _is_recoding(column, values, evidence):
+            yield column.name, later("“{column}” was left out: it says “{target}” in another form.")
+
+
+def _is_recoding(column: Column, values: Floats, evidence: Evidence) -> bool:
+    known = ~np.isnan(values)
+    if known.sum() < max(20, len(values) / 2):
+        return False
+    truth, classes, values = evidence.truth[known], evidence.classes[known], values[known]
+    ordered = column.is_numeric or column.kind is Kind.DATE
+    if evidence.is_score and ordered and abs(correlation(values, truth)) > 0.998:
+        return True
+    answers = numbered(values)
+    few_answers, few_classes = answers.max() < FEW_VALUES, classes.max() < FEW_VALUES
+    if few_answers and few_classes and answers.max() < len(answers) / 4:
+        counts = cross_counts(answers, classes)
+        minority = len(answers) - counts.sum(axis=1).max()
+        if unexplained(counts) <= _SLIPS or (minority >= 10 and unexplained(counts.T) <= _SLIPS):
+            return True
+    if not few_classes and few_answers:  # The target, cut into bands.
+        return _forms_runs(answers, truth)
+    if ordered and not few_answers:
+        if few_classes:  # The target is this column, cut into bands.
+            return _forms_runs(classes, values)
+        return abs(correlation(answers.astype(float), classes.astype(float))) > 0.9995
+    return False
+
+
+def _forms_runs(bands: Integers, values: Floats) -> bool:
+    """Whether, with the rows sorted by value, each band is one unbroken run."""
+    sizes = np.bincount(bands)
+    minority = len(bands) - sizes.max()
+    if minority < 8:
+        return False
+    # Ties keep the file's order, which is often sorted by the target, so they are shuffled.
+    shuffled = np.random.default_rng(0).permutation(len(bands))
+    in_order = bands[shuffled][np.argsort(values[shuffled], kind="stable")]
+    breaks = np.count_nonzero(np.diff(in_order)) - (np.count_nonzero(sizes) - 1)
+    return bool(breaks <= _SLIPS * minority / 2 and np.count_nonzero(sizes) < len(bands) / 4)
+
+
+def _model_score(evidence: Evidence) -> Suspects:
+    """Named as a prediction of this very outcome, and about as good as one."""
+    outcome = set(plain_words(evidence.target.name).split())
+    leaving = hints.says(hints.LEAVING, evidence.target.name, *evidence.recipe.classes)
+    for column, values in _columns(evidence):
+        words = plain_words(column.name)
+        predicts = hints.PREDICTION.search(words) is not None
+        if not (predicts or hints.SCORE.search(words)) or column.kind in (Kind.TEXT, Kind.DATE):
+            continue
+        subject = hints.SCORE.sub("", hints.PREDICTION.sub("", words))
+        about_leaving = (leaving or not evidence.is_score) and hints.says(hints.LEAVING, subject)
+        others = set(subject.split()) - outcome - {"of", "to", "ml", "ai", "v", "old", "previous"}
+        about_target = about_leaving or not any(word.isalpha() for word in others)
+        # A bare "score", or a rating that someone gave, may be anything.
+        vague = not predicts and not about_leaving and not (subject.strip() or "risk" in words)
+        if (
+            not about_target
+            or vague
+            or (column.kind is Kind.ORDINAL and not predicts and not about_leaving)
+        ):
+            continue
+        if not column.is_numeric:
+            means = np.bincount(numbered(values), evidence.is_event) / np.bincount(numbered(values))
+            values = means[numbered(values)]
+        if strength(values, evidence) > (0.4 if predicts or about_leaving else 0.7):
+            yield (
+                column.name,
+                later("“{column}” was left out: it is another model's score for “{target}”."),
+            )
+
+
+def _average(evidence: Evidence) -> Suspects:
+    said = later("“{column}” was left out: it is an average with “{target}” in it.")
+    yield from ((name, said) for name in averages_of_target(evidence))
+
+
+def _parts(evidence: Evidence) -> Suspects:
+    said = later("“{column}” was left out, as “{target}” is made from it.")
+    yield from ((name, said) for name in parts_of_target(evidence))
+
+
+CHECKS = (
+    ("leak_source", _lineage),
+    ("leak_after_outcome", _filled_after_outcome),
+    ("leak_recoded", _recoded),
+    ("leak_model_score", _model_score),
+    ("leak_average", _average),
+    ("leak_source", _parts),
+    ("leak_same_scale", _own_scale),
+)

@@ -1,0 +1,156 @@
+"""Tables out, as CSV, XLSX or Parquet, with no cell that runs as a formula."""
+
+import codecs
+import io
+import re
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import IO, Any
+
+import pandas as pd
+import pyarrow as pa
+
+from satpred.data.table import storable
+from satpred.errors import SatpredError
+from satpred.i18n import _
+
+_FORMULA_START = r"\s*[=+\-@]|[\t\r]"
+# A signed number or a lone dash cannot run, and must stay as it was typed.
+_HARMLESS = r"\s*(?:[-+][\d.,]+(?:[eE][-+]?\d+)?%?|-+)\s*"
+_SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
+_EXCEL_DIGITS = 15
+
+
+def table_bytes(frame: pd.DataFrame, suffix: str) -> bytes:
+    """`suffix` is .csv, .xlsx or .parquet. The index is not written."""
+    buffer = io.BytesIO()
+    _writer(suffix)([frame], buffer)
+    return buffer.getvalue()
+
+
+def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+    buffer = io.BytesIO()
+    _write_sheets({name: [frame] for name, frame in sheets.items()}, buffer)
+    return buffer.getvalue()
+
+
+def write_batches(frames: Iterable[pd.DataFrame], path: Path) -> None:
+    """Write the frames one below another. A failure leaves whatever was at `path`."""
+    write = _writer(path.suffix)
+    unfinished = path.with_name(f".{path.name}.part")
+    try:
+        try:
+            with unfinished.open("wb") as file:
+                write(frames, file)
+            unfinished.replace(path)
+        finally:
+            unfinished.unlink(missing_ok=True)
+    except OSError:
+        raise SatpredError(
+            _(
+                "“{file}” cannot be written; check that its folder exists and that the file "
+                "is not open elsewhere.",
+                file=str(path),
+            )
+        ) from None
+
+
+def _writer(suffix: str) -> Callable[[Iterable[pd.DataFrame], IO[bytes]], None]:
+    writers = {"csv": _write_csv, "xlsx": _write_workbook, "parquet": _write_parquet}
+    ending = suffix.lower().removeprefix(".")
+    if ending not in writers:
+        raise SatpredError(
+            _("A table cannot be saved as “{ending}”; use .csv, .xlsx or .parquet.", ending=suffix)
+        )
+    return writers[ending]
+
+
+def _defused(cells: pd.Series) -> pd.Series:
+    if cells.dtype.kind in "biufMm":
+        return cells
+    text = cells.astype("str")
+    risky = text.str.match(_FORMULA_START)
+    return text.mask(risky & ~text.str.fullmatch(_HARMLESS), "'" + text) if risky.any() else text
+
+
+def _write_csv(frames: Iterable[pd.DataFrame], file: IO[bytes]) -> None:
+    file.write(codecs.BOM_UTF8)  # Without it, Excel garbles Vietnamese.
+    for batch, frame in enumerate(frames):
+        safe = pd.DataFrame(
+            {at: _defused(cells) for at, (_name, cells) in enumerate(frame.items())}
+        )
+        header = batch == 0 and _defused(pd.Series(frame.columns, dtype="str")).tolist()
+        file.write(safe.to_csv(index=False, header=header, lineterminator="\r\n").encode())
+
+
+def _write_parquet(frames: Iterable[pd.DataFrame], file: IO[bytes]) -> None:
+    import pyarrow.parquet as pq
+
+    writer = None
+    try:
+        for frame in frames:
+            columns = [storable(cells) for _name, cells in frame.items()]
+            batch = pa.table(list(map(pa.array, columns)), names=list(map(str, frame.columns)))
+            writer = writer or pq.ParquetWriter(file, batch.schema)
+            writer.write_table(batch.cast(writer.schema))
+    finally:
+        if writer:
+            writer.close()
+
+
+def _write_workbook(frames: Iterable[pd.DataFrame], file: IO[bytes]) -> None:
+    _write_sheets({_("Data"): frames}, file)
+
+
+def _write_sheets(sheets: Mapping[str, Iterable[pd.DataFrame]], file: IO[bytes]) -> None:
+    import xlsxwriter
+
+    options = {
+        "constant_memory": True,
+        "strings_to_formulas": False,
+        "strings_to_urls": False,
+        "remove_timezone": True,
+        "default_date_format": "yyyy-mm-dd",
+    }
+    with xlsxwriter.Workbook(file, options) as workbook:
+        heading = workbook.add_format({"bold": True, "text_wrap": True, "valign": "top"})
+        for name, frames in zip(_sheet_names(sheets), sheets.values(), strict=True):
+            _fill_sheet(workbook.add_worksheet(name), frames, heading)
+
+
+def _fill_sheet(sheet: Any, frames: Iterable[pd.DataFrame], heading: Any) -> None:
+    # Even with `strings_to_formulas` off, `write` takes "{=...}" for an array formula.
+    sheet.add_write_handler(str, lambda page, *cell: page.write_string(*cell))
+    sheet.freeze_panes(1, 0)
+    row = 0
+    for frame in frames:
+        if row + len(frame) >= _SHEET_ROWS or frame.shape[1] > _SHEET_COLUMNS:
+            raise SatpredError(_("The table is too large for Excel; save it as CSV or Parquet."))
+        if row == 0:
+            for place, (name, cells) in enumerate(frame.head(50).items()):
+                longest = max(len(str(cell)) for cell in (name, *cells))
+                sheet.set_column(place, place, min(max(longest + 2, 10), 45))
+                sheet.write_string(0, place, str(name), heading)
+        for cells in zip(*(_excel_cells(cells) for _name, cells in frame.items()), strict=True):
+            row += 1
+            sheet.write_row(row, 0, cells)
+
+
+def _excel_cells(cells: pd.Series) -> list[Any]:
+    if cells.dtype.kind in "iu" and (cells.abs() >= 10**_EXCEL_DIGITS).any():
+        cells = cells.astype("str")
+    absent = cells.isna() | cells.isin([float("inf"), -float("inf")])
+    return list(cells.astype(object).mask(absent, None).tolist())
+
+
+def _sheet_names(wanted: Iterable[str]) -> list[str]:
+    """Excel allows 31 characters, not all signs, and no two names that differ only in case."""
+    names: list[str] = []
+    for typed in wanted:
+        stem = name = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", str(typed))[:31].strip("' ") or "_"
+        copy = 1
+        while name.lower() in (taken.lower() for taken in names):
+            copy += 1
+            name = f"{stem[:25]} ({copy})"
+        names.append(name)
+    return names

@@ -1,0 +1,1 @@
+"""What typed text means: numbers, dates, rating words, bands and ticked answers."""

@@ -1,0 +1,112 @@
+"""A column as its distinct values, so that each is parsed once however many rows repeat it."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from satpred.arrays import Flags, Integers
+from satpred.data.parsing.words import tidy
+
+# "None" and "Không" are absent on purpose: people give them as answers.
+_BLANK_MARKS = (
+    *("", "-", "--", "---", "–", "—", ".", "?", "n/a", "na", "n.a.", "n.a", "nan", "NaN", "NaT"),
+    *("null", "(null)", "<na>", "\\n", "(blank)", "#n/a", "#null!", "#div/0!", "#value!"),
+    *("#ref!", "#num!", "#name?"),
+)
+_BLANKS = pa.array(
+    sorted({form for mark in _BLANK_MARKS for form in (mark, mark.upper(), mark.title())})
+)
+_SAMPLE_SIZE = 300
+
+
+def flags(mask: pa.Array) -> Flags:
+    return np.asarray(mask.fill_null(False).to_numpy(zero_copy_only=False), dtype=bool)
+
+
+def matches(text: pa.Array, pattern: str) -> Flags:
+    return flags(pc.match_substring_regex(text, pattern))
+
+
+class Distinct:
+    """`values[codes]` is the column. Every other array here has one entry per value."""
+
+    def __init__(self, cells: pd.Series) -> None:
+        column = pa.array(cells)
+        if isinstance(column, pa.ChunkedArray):
+            column = column.combine_chunks()
+        encoded = column.dictionary_encode(null_encoding="encode")
+        self.values: pa.Array = encoded.dictionary
+        self.codes: Integers = encoded.indices.to_numpy()
+        self.counts: Integers = np.bincount(self.codes, minlength=len(self.values))
+
+    @property
+    def holds_numbers(self) -> bool:
+        """Whether the file itself stored numbers, which then need no parsing."""
+        kind = self.values.type
+        return bool(pa.types.is_floating(kind) or pa.types.is_integer(kind))
+
+    @property
+    def holds_dates(self) -> bool:
+        return bool(pa.types.is_timestamp(self.values.type))
+
+    @cached_property
+    def text(self) -> pa.Array:
+        """Trimmed, with composed accents; an empty cell is the empty string."""
+        values = self.values
+        if pa.types.is_floating(values.type):
+            numbers = values.to_numpy(zero_copy_only=False)
+            if np.all(np.isnan(numbers) | ((numbers == np.rint(numbers)) & (abs(numbers) < 1e18))):
+                # Arrow would write a long ID as 1.2e+10.
+                values = values.cast(pa.int64(), safe=False)
+        elif pa.types.is_boolean(values.type):
+            values = pc.if_else(values, "True", "False")
+        elif self.holds_dates:
+            seconds = values.cast(pa.timestamp("s"), safe=False).cast(pa.string())
+            values = pc.replace_substring(seconds, " 00:00:00", "")
+        text = pc.utf8_trim_whitespace(values.cast(pa.large_string()).fill_null(""))
+        if pc.all(pc.string_is_ascii(text)).as_py() is False:
+            return pa.array([tidy(value) for value in text.to_pylist()], pa.large_string())
+        return text
+
+    @cached_property
+    def blank(self) -> Flags:
+        """Empty, or a mark for nothing, such as `N/A` or `-`."""
+        if self.holds_numbers or self.holds_dates:
+            return flags(self.values.is_null(nan_is_null=True))
+        return flags(pc.is_in(self.text, value_set=_BLANKS))
+
+    @cached_property
+    def answers(self) -> list[str]:
+        """`text` in Python: for columns with few values."""
+        return list(self.text.to_pylist())
+
+    @cached_property
+    def filled(self) -> Integers:
+        """Positions of the values that are not blank."""
+        return np.flatnonzero(~self.blank)
+
+    @cached_property
+    def sampled(self) -> Integers:
+        """Positions of a few hundred filled values, spread evenly."""
+        return self.filled[:: max(1, len(self.filled) // _SAMPLE_SIZE)]
+
+    @cached_property
+    def sample(self) -> list[str]:
+        return list(self.text.take(self.sampled).to_pylist())
+
+    @property
+    def filled_cells(self) -> int:
+        return self.cells(~self.blank)
+
+    def cells(self, which: Flags) -> int:
+        """How many cells hold one of these values."""
+        return int(self.counts[which].sum())
+
+    def spread(self, per_value: NDArray[Any]) -> NDArray[Any]:
+        """From one entry per value to one per row."""
+        return per_value.take(self.codes)

@@ -1,0 +1,1 @@
+"""Files in, a table of cells out: one reader a format."""
