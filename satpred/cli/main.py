@@ -11,7 +11,7 @@ from satpred.cli.command import Output, Parser
 from satpred.errors import SatpredError
 from satpred.i18n import LANGUAGES, _, speaking
 
-COMMANDS = ("serve", "compare", "drivers", "predict", "survey", "databases")
+COMMANDS = ("serve", "inspect", "compare", "drivers", "predict", "survey", "databases")
 """Modules of this package, each with a `register` function."""
 BAD_INPUT, INTERRUPTED = 2, 130
 

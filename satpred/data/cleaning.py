@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from satpred.arrays import Flags, Floats, Integers
+from satpred.data.flipping import oriented
 from satpred.data.recipe import Column, Method, Recipe, RowFilter
 from satpred.data.schema import Kind
 from satpred.data.table import Table, match_columns, quoted
@@ -25,9 +26,12 @@ class Cleaned:
 
 
 def clean(table: Table, recipe: Recipe) -> Cleaned:
+    """Every column of the rows that stay, with all that reading, audit and cleaning did."""
     rows, dropped = kept_rows(table, recipe)
     cleaned = clean_columns(table, recipe, recipe.names, rows)
-    return replace(cleaned, findings=(*dropped, *cleaned.findings))
+    return replace(
+        cleaned, findings=(*recipe.findings, *table.findings, *dropped, *cleaned.findings)
+    )
 
 
 def clean_columns(
@@ -74,8 +78,8 @@ def _headers(table: Table, recipe: Recipe, names: Sequence[str]) -> dict[str, st
     if absent := absent_columns(table, recipe, names):
         raise SatpredError(
             ngettext(
-                "“{file}” lacks the column {names}, which the study needs; add it, even if blank.",
-                "“{file}” lacks {n} columns that the study needs, {names}; add them, even if blank.",
+                "“{file}” lacks the column {names}, which the study needs; add it.",
+                "“{file}” lacks {n} columns that the study needs, {names}; add them.",
                 len(absent),
                 file=table.name,
                 names=quoted(absent, 10),
@@ -88,13 +92,7 @@ def _derived(column: Column, sources: list[tuple[Column, pd.Series]]) -> pd.Seri
     derivation = column.derivation
     assert derivation is not None
     if derivation.method is Method.MEAN:
-        items = [
-            min(item.scores) + max(item.scores) - answers
-            if item.name in derivation.flipped
-            else answers
-            for item, answers in sources
-        ]
-        return pd.concat(items, axis=1).mean(axis=1)
+        return oriented(sources, derivation.flipped).mean(axis=1)
     ((_source_column, source),) = sources
     if derivation.method is Method.FILLED:
         codes = source.notna().to_numpy().astype(int)

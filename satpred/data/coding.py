@@ -61,11 +61,9 @@ def build_dataset(table: Table, recipe: Recipe) -> Dataset:
         scales=recipe.scales,
         scaling=recipe.scaling,
         findings=(
-            *recipe.findings,
+            *cleaned.findings,
             *unlabelled_rows(cleaned.frame[outcome.column]),
             *grouping.findings,
-            *table.findings,
-            *cleaned.findings,
         ),
     )
 

@@ -12,14 +12,14 @@ from satpred.data.figures import as_number, distinct_numbers
 from satpred.data.kinds import as_date
 from satpred.data.parsing.numbers import is_plain_number
 from satpred.data.parsing.ticks import likeliest_separator, options_of
-from satpred.data.parsing.words import answer_key, number_text, tidy
+from satpred.data.parsing.words import answer_key, tidy
 from satpred.data.recipe import Column, Recipe
 from satpred.data.schema import Fill, Kind, Role
 from satpred.data.table import Table
 from satpred.errors import SatpredError
 from satpred.i18n import _
 
-_MAX_ORDINAL_LEVELS = 101
+MAX_ORDINAL_LEVELS = 101
 
 
 def with_kind(table: Table, recipe: Recipe, column: str, kind: Kind) -> Recipe:
@@ -93,7 +93,7 @@ def retyped(table: Table, column: Column, kind: Kind) -> Column:
         column = as_category(bare, counts)
     if kind is Kind.CATEGORY:
         return replace(column, kind=kind, scores=(), fill=None, cap_outliers=False)
-    _if_readable(column, 0 < len(column.levels) <= _MAX_ORDINAL_LEVELS)
+    _if_readable(column, 0 < len(column.levels) <= MAX_ORDINAL_LEVELS)
     if all(map(is_plain_number, column.levels)):
         return as_ordinal(column, {level: float(level) for level in column.levels})
     worded = None if column.aliases else as_ordered_words(column, column.levels)

@@ -27,8 +27,7 @@ def with_target(
     "low" or "high". What is left None is inferred."""
     scales = [scale.name for scale in recipe.scales]
     if not match_columns(recipe.names, [column]) and match_columns(scales, [column]):
-        mean = _scale_mean(recipe, column)
-        recipe, column = recipe.replacing(mean), mean.name
+        return with_scale_target(table, recipe, column, task, event)
     target = _usable_target(table, recipe.column(column), task)
     recipe = _without_target(recipe, keeping=target.name).replacing(target)
     recipe = reviewed(table, replace(recipe, target=target.name, task=task))
@@ -77,6 +76,14 @@ def _without_target(recipe: Recipe, keeping: str) -> Recipe:
         if column.derivation is None or column.name in needed or column.name not in made_for_it
     )
     return replace(recipe, columns=columns, target=None, task=None, event=None)
+
+
+def with_scale_target(
+    table: Table, recipe: Recipe, scale: str, task: Task | None = None, event: str | None = None
+) -> Recipe:
+    """The target is the mean of the scale's answered items."""
+    mean = _scale_mean(recipe, scale)
+    return with_target(table, recipe.replacing(mean), mean.name, task, event)
 
 
 def with_cut_target(table: Table, recipe: Recipe, column: str, threshold: float) -> Recipe:
@@ -139,10 +146,11 @@ def with_scales(table: Table, recipe: Recipe, scales: Sequence[Scale]) -> Recipe
     """Replaces the recipe's scales. A mean column follows its scale's new items."""
     checked = tuple(_checked(table, recipe, scale) for scale in scales)
     items = {item for scale in checked for item in scale.items}
+    flipped = {item for scale in checked for item in scale.flipped}
     as_ratings = (
         retyped(table, column, Kind.ORDINAL)
         for column in recipe.columns
-        if column.name in items and not column.is_numeric
+        if column.name in flipped or (column.name in items and not column.is_numeric)
     )
     recipe = replace(recipe.replacing(*as_ratings), scales=checked)
     scored = [scale.name for scale in checked if _mean_column(recipe, scale.name)]
@@ -155,7 +163,7 @@ def _checked(table: Table, recipe: Recipe, scale: Scale) -> Scale:
         if not item.is_numeric and not (item.levels and all(map(is_plain_number, item.levels))):
             raise SatpredError(
                 _(
-                    "“{column}” is no rating, so it cannot be in a scale; make it an ordinal first.",
+                    "“{column}” is no rating, so it fits no scale; make it an ordinal first.",
                     column=item.name,
                 )
             )

@@ -16,7 +16,8 @@ IDENTIFIER = re.compile(
     r"\b(?:id|ids|uuid|guid|msisdn|imei|ssn|cmnd|cccd|sdt|stt|mssv|msnv|so thu tu)\b"
     r"|^(?:ma|so hieu|no|nr|tt|key|index|idx|row|serial|sl no|sr no|s no|unnamed 0)$"
     r"|^(?:ma|so hieu) |\b(?:phone|mobile|tel|dien thoai)(?: number| no)?$|^so (?:thue bao|phieu)$"
-    rf"|^(?:{_PERSON}|row|record|order|invoice|ticket|serial|policy) ?(?:id|no|num|number|code|key)$"
+    rf"|^(?:{_PERSON}|row|record|order|invoice|ticket|serial|policy)"
+    r" ?(?:id|no|num|number|code|key)$"
 )
 PERSON = re.compile(
     rf"^(?:(?:ma|ma so|so|id) ?)?(?:{_PERSON})(?: ?(?:id|no|num|number|code|key|index))?$"

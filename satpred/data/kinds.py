@@ -41,7 +41,7 @@ def infer_column(table: Table, name: str) -> Column:
     if book.order:
         return as_ordinal(column, {level: place for place, level in enumerate(book.order, 1)})
     if book.value_labels:
-        return _from_codebook(table, column, book)
+        return _from_codebook(table, replace(column, labelled=True), book)
     if might_be_dates(cells) and _mostly(cells, ~np.isnat(table.dates(name).values)):
         return as_date(table, column)
     if holds_numbers(table, name):

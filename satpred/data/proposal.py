@@ -50,7 +50,7 @@ def _distinctly_labelled(columns: list[Column]) -> list[Column]:
 
 
 def guess_target(recipe: Recipe) -> str | None:
-    """The column that most sounds like an outcome; failing that, the last that could be one."""
+    """The column or scale that most sounds like an outcome, or else the last possible column."""
 
     def promise(column: Column) -> int:
         headers = (column.name, column.label)
@@ -72,4 +72,7 @@ def guess_target(recipe: Recipe) -> str | None:
         and (column.is_numeric or (column.kind is Kind.CATEGORY and 1 < len(column.levels) <= 12))
     ]
     best = max(reversed(usable), key=promise, default=None)
+    scales = [scale.name for scale in recipe.scales if hints.says(hints.SATISFACTION, scale.name)]
+    if len(scales) == 1 and best and promise(best) < 3:
+        return scales[0]
     return best.name if best else None

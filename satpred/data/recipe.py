@@ -37,6 +37,8 @@ class Column:
     """The number behind each level of an ordinal."""
     aliases: tuple[tuple[str, str], ...] = ()
     """Pairs of what a file may say and the level it means: codes, merged and renamed answers."""
+    labelled: bool = False
+    """The levels are the labels of an SPSS or Stata file's codes."""
     missing: tuple[str, ...] = ()
     """Values that mean no answer."""
     typical: float | None = None

@@ -1,5 +1,6 @@
 """The target: its task, its bad end, and whether there is enough of it to learn from."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -139,11 +140,14 @@ def _bad_class(recipe: Recipe, column: Column, counts: dict[str, int]) -> str | 
     header = _header_tone(column)
 
     def badness(name: str) -> tuple[float, int]:
-        agrees = yes_or_no(name) if {"1", "2"} != set(counts) else None
+        # A header may hold its own key, as in "Result (1 = stayed, 2 = left)".
+        keyed = re.search(rf"\b{re.escape(name)} ?(?:=|->) ?([^,;)]+)", column.label)
+        meaning = keyed[1] if keyed else name
+        agrees = yes_or_no(meaning) if keyed or {"1", "2"} != set(counts) else None
         if agrees is not None:
             return header * (1 if agrees else -1), counts[name]
-        rated = sentiment(without_number(name)) or 0
-        return _tone(name) + 0.1 * rated * (header or 1), counts[name]
+        rated = sentiment(without_number(meaning)) or 0
+        return _tone(meaning) + 0.1 * rated * (header or 1), counts[name]
 
     return min(counts, key=badness)
 

@@ -69,7 +69,11 @@ class Reading:
             if which.any():
                 said = _CHANGES[code]
                 examples = quoted(self.cells.text.take(np.flatnonzero(which)[:4]).to_pylist(), 3)
-                values = {"n": self.cells.cells(which), "column": column, "examples": examples}
+                values: dict[str, str | int | float] = {
+                    "n": self.cells.cells(which),
+                    "column": column,
+                    "examples": examples,
+                }
                 severity = Severity.WARNING if code in _WARNINGS else Severity.NOTE
                 found.append(Finding(code, replace(said, values=values), column, severity))
         return found
@@ -133,7 +137,8 @@ def _levels(table: Table, column: Column, name: str, book: Codebook) -> Reading:
     places = _places(column)
     keys = [answer_key(answer) for answer in cells.answers]
     by_name = {answer_key(level): place for place, level in enumerate(column.levels)}
-    if not cells.holds_numbers and any(key in by_name and not is_plain_number(key) for key in keys):
+    only_a_code = (key in places and key not in by_name and is_plain_number(key) for key in keys)
+    if column.labelled and not cells.holds_numbers and not any(only_a_code):
         # The file holds labels, so its "3" is the label 3, whichever code that has.
         places |= by_name
     listed = set(map(answer_key, (*column.missing, *book.missing)))
@@ -178,8 +183,9 @@ def _unseen_scores(cells: Distinct, column: Column, numbers: Floats, unknown: In
         is_plain_number(said) and float(said) == column.scores[place]
         for said, place in _places(column).items()
     )
-    low, high = (0, HIGHEST_RATING) if numbered else (1, 0)
-    low, high = min((low, *column.scores)), max((high, *column.scores))
+    # Where the levels are words, a later file may give their scores instead.
+    ends = (*column.scores, *((0, HIGHEST_RATING) if numbered else (1,)))
+    low, high = min(ends), max(ends)
     scores = np.where(
         (numbers[unknown] >= low) & (numbers[unknown] <= high), numbers[unknown], np.nan
     )

@@ -22,13 +22,12 @@ def averages_of_target(evidence: Evidence) -> Iterator[str]:
     if not evidence.target.is_numeric:
         return
     values = _numeric(evidence)
-    truth = evidence.truth
     for name in list(_scale_means(evidence, values)):
         del values[name]
         yield name
-    while (name := _next_average(truth, values)) is not None:
-        del values[name]
-        yield name
+    while (average := _next_average(evidence.truth, values)) is not None:
+        del values[average]
+        yield average
 
 
 def parts_of_target(evidence: Evidence) -> Iterator[str]:
@@ -80,7 +79,7 @@ def _next_average(truth: Floats, values: dict[str, Floats]) -> str | None:
     if fit is None or fit[2] > 0.25:
         return None
     names, weights, left = fit
-    for place in np.argsort(-weights)[:3]:
+    for place in map(int, np.argsort(-weights)[:3]):
         others = {name: values[name] for name in names if name != names[place]}
         parts = _regression(values[names[place]], {**others, "": truth})
         without = _regression(truth, others)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from satpred.arrays import Floats, Integers
+from satpred.data.coding import outcome_of
 from satpred.data.recipe import Column, Recipe
 from satpred.data.schema import Task
 
@@ -39,7 +40,7 @@ class Evidence:
         """The score; for classes, 1 for the bad one."""
         if self.is_score:
             return self.truth
-        return (self.truth == self.recipe.classes.index(self.recipe.event or "")).astype(float)
+        return np.where(self.truth == outcome_of(self.recipe).event, 1.0, 0.0)
 
 
 def numbered(values: Floats) -> Integers:

@@ -59,7 +59,9 @@ def find_groups(frame: pd.DataFrame, recipe: Recipe) -> Grouping:
     if recipe.features and len(frame):
         by_copy, found = _copies([as_floats(frame[c.name]) for c in recipe.features], recipe)
         findings += found
-    return Grouping(_joined(by_id, by_copy), person and person.name, period, tuple(findings))
+    return Grouping(
+        _joined(by_id, by_copy), person.name if person else None, period, tuple(findings)
+    )
 
 
 def _rows_in_groups(groups: Integers) -> int:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from satpred.arrays import Integers
+from satpred.arrays import thinned
 from satpred.data.audit.evidence import Evidence
 from satpred.data.audit.leaks import find_leaks, strong_predictors
 from satpred.data.audit.unfit import IDENTIFIER
@@ -32,7 +32,8 @@ def reviewed(table: Table, recipe: Recipe) -> Recipe:
     recipe = with_classes(recipe, answers)
     truth = truth_of(answers, target, outcome_of(recipe))
 
-    sample = _sample(np.flatnonzero(~np.isnan(truth)), len(recipe.columns))
+    size = max(_LEAST_SAMPLE_ROWS, _SAMPLE_CELLS // len(recipe.columns))
+    sample = thinned(np.flatnonzero(~np.isnan(truth)), size)
     if len(np.unique(truth[sample])) < 2:
         return _with_roles(recipe, {})
     names = [c.name for c in recipe.columns if c.name != target.name and not _is_id(c)]
@@ -43,13 +44,6 @@ def reviewed(table: Table, recipe: Recipe) -> Recipe:
     return replace(
         recipe, cautions=(*recipe.cautions, *_overruled(recipe), *strong_predictors(evidence, kept))
     )
-
-
-def _sample(labelled: Integers, columns: int) -> Integers:
-    size = max(_LEAST_SAMPLE_ROWS, _SAMPLE_CELLS // columns)
-    if len(labelled) <= size:
-        return labelled
-    return np.sort(np.random.default_rng(0).choice(labelled, size, replace=False))
 
 
 def _is_id(column: Column) -> bool:

@@ -42,11 +42,14 @@ class Numbers:
         return np.where(self.doubtful, np.rint(self.values * 1000), self.values)
 
     def nearest(self, typical: float | None) -> Floats:
-        """The reading whose size is closer to `typical`, the size that the study knows."""
+        return self.settled(self.are_thousands(typical))
+
+    def are_thousands(self, typical: float | None) -> bool:
+        """Whether that reading is the closer to `typical`, the size that the study knows."""
         if self.doubtful is None or not typical:
-            return self.settled(self.looks_grouped)
+            return self.looks_grouped
         small = float(np.median(np.abs(self.values[self.doubtful])))
-        return self.settled(typical > small * 1000**0.5)
+        return bool(typical > small * 1000**0.5)
 
 
 def read_numbers(column: Distinct) -> Numbers:

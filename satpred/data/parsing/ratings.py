@@ -39,8 +39,14 @@ _NO_OPINION = re.compile(r"no opinion|not sure|unsure|khong (?:co )?y kien|khong
 _WHOLE_ANSWERS = {
     **dict.fromkeys(("excellent", "xuat sac", "tuyet voi"), 4.5),
     **dict.fromkeys(("terrible", "awful", "toi te"), -4.5),
-    **{"outstanding": 5.0, "best": 5.0, "great": 3.5, "kha": 1.5, "worst": -5.0},
-    **{"above average": 1.0, "below average": -1.0, "yeu": -1.8},
+    "outstanding": 5.0,
+    "best": 5.0,
+    "great": 3.5,
+    "kha": 1.5,
+    "worst": -5.0,
+    "above average": 1.0,
+    "below average": -1.0,
+    "yeu": -1.8,
 }
 _LADDERS = (
     (

@@ -126,7 +126,7 @@ def _delimiter(text: str) -> str:
     enough = sum(size < 6000 for size in itertools.accumulate(map(len, lines)))
     sample = "\n".join(lines[: max(enough, 3)])[:30_000]
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=[",", ";", "\t", "|"])
-    return str(dialect and dialect.delimiter or ",")
+    return str(dialect.delimiter or ",") if dialect else ","
 
 
 def _layout(path: Path, options: ReadOptions) -> _Layout:
@@ -205,7 +205,7 @@ def _with_uneven_rows(
 ) -> pa.Table:
     """Put back, in their places, the rows with too few or too many fields, which Arrow skips."""
     places: list[int] = []
-    rows = []
+    rows: list[list[str | None]] = []
     while uneven and uneven[0].number - 1 - done <= len(block) + len(rows):
         row = uneven.popleft()
         places.append(row.number - 1 - done - len(rows))

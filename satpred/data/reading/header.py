@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from satpred.data.parsing.words import tidy
 from satpred.errors import SatpredError
@@ -69,7 +70,7 @@ def _first_table_row(rows: list[list[str]]) -> int:
     used = [place for place, row in enumerate(rows) if any(row)]
     # Not the very widest row, which may have a remark beside it.
     width = sorted(_filled(rows[place]) for place in used)[-1 - len(used) // 20]
-    for place, following in zip(used, used[1:], strict=False):
+    for place, following in pairwise(used):
         row, below = rows[place], rows[following]
         if following == place + 1 and _is_upper_header(row, below, rows[following + 1 :]):
             return place

@@ -84,7 +84,7 @@ def _check_archive(path: Path) -> None:
             if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", part.filename):
                 continue
             # Calamine allots every cell up to the farthest, so one stray cell can ask for
-            # hundreds of gigabytes. A sheet opens by stating its extent, and a small one is scanned.
+            # hundreds of gigabytes. A sheet opens by stating its extent; a small one is scanned.
             with archive.open(part) as sheet:
                 opening = sheet.read(_SCANNED_BYTES)
             places = _CELL_PLACE.findall(opening)
