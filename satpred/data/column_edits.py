@@ -88,7 +88,8 @@ def retyped(table: Table, column: Column, kind: Kind) -> Column:
     counts = answer_counts(cells, column.missing)
     if kind is Kind.MULTI:
         separator = likeliest_separator(counts)
-        return replace(bare, separator=separator, levels=options_of(counts, separator))
+        options = options_of(counts, separator)
+        return _if_readable(replace(bare, separator=separator, levels=options), bool(options))
     if column.kind not in (Kind.CATEGORY, Kind.ORDINAL):
         column = as_category(bare, counts)
     if kind is Kind.CATEGORY:

@@ -89,6 +89,8 @@ def _no_answer_codes(values: Floats, column: Column) -> list[float]:
     """Only codes far outside the other values, so that an age of 99 stays an age."""
     if len(values) <= 60 and np.all(values == np.rint(values)):
         coded = np.isin(values, RATING_CODES)
+        if 0 not in values and values.max(initial=0) >= 4:
+            coded |= values == -1
         rest = values[~coded]
         if len(set(rest)) > 1 and _could_be_rating(rest):
             if rest.min() >= 1 and rest.max() == 9 and not _is_quantity(column):

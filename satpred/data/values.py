@@ -11,6 +11,7 @@ from satpred.data.answers import order_of
 from satpred.data.figures import HIGHEST_RATING, NEGATIVE_CODES, RATING_CODES, listed_as_missing
 from satpred.data.parsing.distinct import Distinct, flags
 from satpred.data.parsing.numbers import is_plain_number
+from satpred.data.parsing.ratings import rating_scores, without_number
 from satpred.data.parsing.ticks import split_ticks
 from satpred.data.parsing.words import answer_key, yes_or_no
 from satpred.data.recipe import Column
@@ -145,9 +146,17 @@ def _levels(table: Table, column: Column, name: str, book: Codebook) -> Reading:
     coded = np.array([key in listed for key in keys], dtype=bool)
     found = np.array([places.get(key, -1) for key in keys], dtype=int)
     found[coded] = -1
+    # "4. Agree" is the study's "Agree"; without its number, a band would be another band.
+    rated = by_name if column.kind is Kind.ORDINAL else {}
+    unnumbered = {
+        words: place
+        for key, place in rated.items()
+        if not any(map(str.isdigit, words := without_number(key))) and rating_scores([words])
+    }
     for at in np.flatnonzero((found < 0) & ~coded & ~cells.blank):
         label = answer_key(book.value_labels.get(cells.answers[at], keys[at]))
-        found[at] = by_name.get(label, places.get(label, _same_yes_or_no(label, column)))
+        known = (by_name.get(label), places.get(label), unnumbered.get(without_number(label)))
+        found[at] = next((place for place in known if place is not None), _yes_no(label, column))
     unknown = (found < 0) & ~coded & ~cells.blank
 
     if column.kind is Kind.CATEGORY:
@@ -168,7 +177,7 @@ def _levels(table: Table, column: Column, name: str, book: Codebook) -> Reading:
     return Reading(cells, typed, changed)
 
 
-def _same_yes_or_no(answer: str, column: Column) -> int:
+def _yes_no(answer: str, column: Column) -> int:
     """`TRUE` in a later file is the study's `Yes`."""
     if len(column.levels) != 2:
         return -1
@@ -191,8 +200,8 @@ def _unseen_scores(cells: Distinct, column: Column, numbers: Floats, unknown: In
     )
     for at in np.flatnonzero(np.isnan(numbers[unknown]))[:50]:
         widened = order_of([*column.levels, cells.answers[unknown[at]]])
-        if widened and tuple(widened[:-1]) == column.scores:
-            scores[at] = widened[-1]
+        if widened and len(shifts := set(np.subtract(column.scores, widened[:-1]))) == 1:
+            scores[at] = widened[-1] + shifts.pop()
     return scores
 
 

@@ -13,6 +13,7 @@ from satpred.data.schema import Fill, Kind, Role, Scaling
 from satpred.data.summary import Distribution, all_findings, distribution
 from satpred.findings import Finding
 from satpred.i18n import _, day, language, later, ngettext, number
+from satpred.models.encoding import OUTLIER_FENCE
 from satpred.study.record import TABLES_IN_MEMORY, Data
 
 KINDS = {
@@ -165,8 +166,6 @@ def _choices(column: Column, average: str | None) -> Iterable[str]:
 
 def outlier_count(values: pd.Series) -> int:
     """Over all rows; each fold sets its limits from its own training rows."""
-    from satpred.models.encoding import OUTLIER_FENCE
-
     first, third = values.quantile([0.25, 0.75])
     reach = OUTLIER_FENCE * (third - first)
     return int(((values < first - reach) | (values > third + reach)).sum()) if reach > 0 else 0

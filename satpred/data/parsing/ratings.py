@@ -128,7 +128,8 @@ def rating_scores(answers: Sequence[str]) -> list[float] | None:
     # A point that nobody chose still counts, so that "Agree" is 4 whoever answered.
     sizes = {abs(rank) for rank in ranks}
     mirrored = sorted(sizes | {-size for size in sizes})
-    balanced = len(mirrored) <= 5 or (len(mirrored) == 7 and len(ranks) == 6)
+    lacks_only_an_end = len(mirrored) == 7 and set(ranks) >= set(mirrored[1:-1])
+    balanced = len(mirrored) <= 5 or (lacks_only_an_end and len(ranks) == 6)
     return _places(ranks, mirrored if balanced else sorted(ranks))
 
 

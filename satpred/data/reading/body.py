@@ -8,6 +8,7 @@ import pandas as pd
 from satpred.arrays import Flags
 from satpred.data.parsing.distinct import Distinct
 from satpred.data.parsing.numbers import read_numbers
+from satpred.data.parsing.ratings import sentiment
 from satpred.data.parsing.words import plain_words, tidy
 from satpred.data.reading.header import Header, is_figure
 from satpred.data.table import Source, Table, cell_text, unique_headers
@@ -128,7 +129,8 @@ def _is_total(body: pd.DataFrame, position: int, row: Sequence[str]) -> bool:
         if (body[place] == body[place].iloc[position]).sum() > 1:
             return False
         # "Average" may also be the one such answer in a column of ratings.
-        leads = not any(row[:place])
+        rated = sentiment(cell_text(body[place].iloc[0])) is not None
+        leads = not any(row[:place]) and not rated
         return leads or plain_words(row[place]) not in ("average", "mean")
     if all(row) or position < 5:
         return False

@@ -170,7 +170,7 @@ def _blocks(path: Path, layout: _Layout) -> Iterator[pa.Table]:
         uneven.append(row)
         return "skip"
 
-    done = 0
+    done, last_cell = 0, None
     try:
         with arrow_csv.open_csv(
             path,
@@ -194,10 +194,20 @@ def _blocks(path: Path, layout: _Layout) -> Iterator[pa.Table]:
                 block = _with_uneven_rows(pa.table(batch), done, uneven, layout)
                 yield block[max(0, layout.header.body_start - done) :]
                 done += len(block)
+                last_cell = block[-1][-1].as_py() if len(block) else last_cell
     except UnicodeError:
         raise _unreadable(path) from None
     except pa.ArrowInvalid as error:
         raise (_unreadable if "UTF8" in str(error) else _open_quote)(path) from None
+    # Arrow takes all that follows an unclosed quotation mark for one last cell.
+    if last_cell and len(last_cell.splitlines()) > 1 and _last_sign(path) != b'"':
+        raise _open_quote(path)
+
+
+def _last_sign(path: Path) -> bytes:
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 64))
+        return file.read().rstrip(b"\r\n\0 ,;\t")[-1:]
 
 
 def _with_uneven_rows(

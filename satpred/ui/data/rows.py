@@ -42,7 +42,8 @@ def _numbers(recipe: Recipe) -> None:
     choice(_("Scale numbers"), SCALINGS, recipe.scaling, edits.with_scaling)
     if numeric := [column for column in recipe.features if column.is_numeric]:
         fills = {column.fill for column in numeric}
-        options = FILLS if len(fills) == 1 else {"": _("As set for each column"), **FILLS}
+        options: dict[object, object] = {} if len(fills) == 1 else {"": _("As set for each column")}
+        options.update(FILLS.items())
         chosen = fills.pop() if len(fills) == 1 else ""
         names = tuple(column.name for column in numeric)
         choice(_("Fill all blanks with"), options, chosen, column_edits.with_fill, names)
