@@ -60,6 +60,7 @@ def seconds_until_drawn(tab: Dashboard, control, charts: list[str]) -> float:
 
 def open_once(browser, study: Path) -> tuple[float, float, bool]:
     with Server(study.parent) as server, Dashboard(browser, server) as tab:
+        tab.context.unroute_all()  # Intercepting requests slows them, and turns the cache off.
         tab.visit(study=study)
         link = tab.page.get_by_test_id("stSidebarNav").get_by_text("Correlations")
         opening = seconds_until_drawn(tab, link, ["with-target", "target-by-answer"])

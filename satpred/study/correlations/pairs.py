@@ -34,8 +34,11 @@ class Correlations:
     method: Method
     ties: Ties
     corrected_p: Floats
-    order: Integers
-    """Related columns side by side."""
+
+    @cached_property
+    def order(self) -> Integers:
+        """Related columns side by side."""
+        return cluster_order(self.ties.value)
 
     @cached_property
     def pairs(self) -> Integers:
@@ -54,7 +57,7 @@ class Correlations:
         """Per column, +1 where higher values go with the target's bad end, -1 where with its
         good end, and 0 for a category, which has no higher."""
         assert self.columns.outcome is not None
-        numbers, direction = ~self.columns.is_category, np.zeros(len(self.order))
+        numbers, direction = ~self.columns.is_category, np.zeros(len(self.corrected_p))
         if self.columns.outcome.is_score:
             direction[numbers] = self.ties.value[0, numbers]
         else:
@@ -85,7 +88,7 @@ class Correlations:
 
 def correlations_of(columns: Columns, method: Method = Method.PEARSON) -> Correlations:
     ties = associate(columns.matrix, columns.is_category, method)
-    return Correlations(columns, method, ties, corrected_pairs(ties.p), cluster_order(ties.value))
+    return Correlations(columns, method, ties, corrected_pairs(ties.p))
 
 
 def headline(found: Correlations) -> str:
