@@ -61,6 +61,8 @@ def fit_calibrator(logits: Floats, truth: Floats, rows: Integers) -> Calibrator:
         hessian[1:, 1:] -= chances @ chances.T
         hessian[0, 1:] = hessian[1:, 0] = (chances * spread).sum(axis=1)
         move = np.linalg.solve(hessian, gradient)
+        if weights[0] == 0 and move[0] > 0:
+            move = np.r_[0, np.linalg.solve(hessian[1:, 1:], gradient[1:])]
         if move @ gradient < 1e-3:
             break
         for length in 0.5 ** np.arange(12):

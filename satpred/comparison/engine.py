@@ -1,39 +1,25 @@
 """Every model on every fold. One model's failure stops no other."""
 
 import logging
-import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 
+from satpred.comparison.clock import OutOfTimeError
 from satpred.comparison.records import Finished, ModelRecord, Status
 from satpred.comparison.settings import Settings
 from satpred.comparison.tasks import FoldFit, assemble, fit_fold, prepare_folds
 from satpred.comparison.workers import Workers
 from satpred.data.schema import Dataset
 from satpred.i18n import Message, later
-from satpred.models.catalogue import CATALOGUE
+from satpred.models.catalogue import BASELINE, CATALOGUE
 from satpred.models.fitting import learner_of
 from satpred.validation.splits import Plan
-
-CLOCK_TICK = 0.05
 
 log = logging.getLogger(__name__)
 
 
 def _without_result(key: str, status: Status, reason: Message) -> Finished:
     return Finished(ModelRecord(key, status, notes=(reason,)))
-
-
-def _within(futures: list[Future[FoldFit]], limit: float) -> bool:
-    """Wait for a model's folds, unless they train past the limit. Queueing does not count."""
-    spent, before = 0.0, time.monotonic()
-    while wait(futures, CLOCK_TICK).not_done:
-        now = time.monotonic()
-        spent += (now - before) * any(future.running() for future in futures)
-        before = now
-        if spent > limit:
-            return False
-    return sum(future.result().seconds for future in futures) <= limit
 
 
 def _failure(key: str, error: Exception) -> Finished:
@@ -60,7 +46,10 @@ def train_models(
             queued[key] = _failure(key, error)
             continue
         fixed = settings.parameters.get(key, {})
-        queued[key] = [workers.executor.submit(fit_fold, key, fold, fixed) for fold in folds]
+        limit = (
+            settings.time_limit / len(folds) if settings.time_limit and key != BASELINE else None
+        )
+        queued[key] = [workers.executor.submit(fit_fold, key, fold, fixed, limit) for fold in folds]
 
     for key in keys:
         futures = queued.pop(key)
@@ -68,11 +57,10 @@ def train_models(
             yield futures
             continue
         try:
-            if settings.time_limit and not _within(futures, settings.time_limit):
-                reason = later("It passed the limit of {seconds} s.", seconds=settings.time_limit)
-                finished = _without_result(key, Status.FAILED, reason)
-            else:
-                finished = assemble(key, dataset, plan, [future.result() for future in futures])
+            finished = assemble(key, dataset, plan, [future.result() for future in futures])
+        except OutOfTimeError:
+            reason = later("It passed the limit of {seconds} s.", seconds=settings.time_limit or 0)
+            finished = _without_result(key, Status.FAILED, reason)
         except Exception as error:
             finished = _failure(key, error)
         for future in futures:

@@ -40,7 +40,7 @@ class Settings:
     keep_fields: int = 10
     parameters: dict[str, dict[str, float]] = field(default_factory=dict)
     time_limit: float | None = None
-    """Seconds of training for each model, over all its folds."""
+    """Seconds of training for each model, shared evenly among its folds."""
 
     @property
     def keys(self) -> tuple[str, ...]:

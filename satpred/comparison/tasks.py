@@ -7,6 +7,7 @@ import numpy as np
 
 from satpred.arrays import Floats, Integers
 from satpred.comparison.calibration import fit_calibrator, unchanged
+from satpred.comparison.clock import time_limit
 from satpred.comparison.predictors import Trained
 from satpred.comparison.records import Finished, ModelRecord, Status, score_predictions
 from satpred.comparison.settings import Effort, Settings
@@ -58,9 +59,10 @@ def prepare_folds(dataset: Dataset, plan: Plan, settings: Settings) -> list[Fold
     return [_prepare_fold(dataset, plan, settings, number) for number in numbers]
 
 
-def fit_fold(key: str, fold: Fold, fixed: dict[str, float]) -> FoldFit:
+def fit_fold(key: str, fold: Fold, fixed: dict[str, float], limit: float | None = None) -> FoldFit:
     started = time.thread_time()
-    fit, tuner = fit_model(CATALOGUE[key], replace(fold.training, fixed=fixed))
+    with time_limit(limit):
+        fit, tuner = fit_model(CATALOGUE[key], replace(fold.training, fixed=fixed))
     seconds = time.thread_time() - started
     matrix = fold.training.dataset.matrix
     scored, outside = fit.predict(matrix[fold.scored]), fit.predict(matrix[fold.outside])

@@ -123,6 +123,8 @@ def baseline(problem: Problem, tuner: Tuner) -> Form:
 
 
 def linear(problem: Problem, tuner: Tuner) -> Form:
+    if problem.classes and problem.thorough:
+        return ridge(problem, tuner)
     # Without any penalty, logistic regression has no solution where a field separates the classes.
     return next(ridge_path(problem, [tuner.given("penalty", 1.0 if problem.classes else 0.0)]))
 

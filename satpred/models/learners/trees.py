@@ -41,7 +41,7 @@ def _tuned_depth(
         tree = grow(learn, depths[-1])
         return (finish(tree.cut(depth)).predict(inputs) for depth in depths)
 
-    return finish(grow(problem, int(tuner.search("depth", depths, outputs))))
+    return finish(grow(problem, int(tuner.search("depth", depths, outputs, cheap=True))))
 
 
 def cart(problem: Problem, tuner: Tuner) -> Form:
