@@ -14,6 +14,8 @@ NAMED_COLUMNS = 32
 # Keeps the whole map under 2 MB.
 MAPPED_COLUMNS = 320
 _NUMBERED_COLUMNS = 22
+# Without a colour for the clicked figure, Plotly fades all the others beyond reading.
+_SELECTED = {"textfont": {"color": theme.ORANGE}}
 
 
 def heatmap(found: Correlations, positions: Integers) -> go.Figure:
@@ -36,6 +38,7 @@ def heatmap(found: Correlations, positions: Integers) -> go.Figure:
         marker={"symbol": "square", "size": 16, "color": "rgba(0,0,0,0)"},
         text=[cell_figure(number(value, ".2f"), abs(value)) for value in values[down, across]],
         textfont={"size": 11},
+        selected=_SELECTED,
         customdata=np.column_stack([positions[down], positions[across]]).tolist(),
         hovertext=[
             f"{hover_names[row]}<br>{hover_names[column]}<br>"
@@ -111,6 +114,8 @@ def target_ranking(found: Correlations, most: int = 15) -> go.Figure:
             marker_color=colour,
             texttemplate="%{x:.2f}",
             textposition="outside",
+            selected=_SELECTED,
+            unselected={"marker": {"opacity": 0.6}},
             cliponaxis=False,
             hovertext=list(found.measures(0, shown[among])),
             hovertemplate="%{y}<br>%{hovertext} %{x:.3f}<extra></extra>",

@@ -67,6 +67,13 @@ def test_a_reversed_item_is_spotted_then_flipped_or_dropped():
     assert dropped.alpha == pytest.approx(flipped.figures.alpha_if_deleted[3])
 
 
+def test_an_item_is_flipped_on_the_whole_scale_even_where_nobody_went_low():
+    table, recipe = proposed(ratings().assign(DU4=lambda frame: frame["DU4"].clip(2, 4)))
+    recipe = with_flipped(table, recipe, recipe.scales[1], ["DU4"])
+    items = questionnaire_of(table, recipe).items(recipe.scales[1])
+    assert items[:, 3].tolist() == (6 - table.cells["DU4"]).tolist()
+
+
 def test_scores_become_the_target_and_features_and_new_rows_get_them():
     table, recipe = proposed(ratings())
     recipe = with_flipped(table, recipe, recipe.scales[1], ["DU4"])
@@ -78,9 +85,9 @@ def test_scores_become_the_target_and_features_and_new_rows_get_them():
     assert code_rows(table_from_frame(newcomer, "new"), recipe).matrix[0, 1] == 4
 
     renamed = with_scale(table, recipe, Scale("Trust", ("TC1", "TC2")), instead_of="TC")
-    assert build_dataset(table, renamed).matrix[:, 0] == pytest.approx(
-        ratings()[["TC1", "TC2"]].mean(axis=1)
-    )
+    dataset = build_dataset(table, renamed)
+    assert [field.label for field in dataset.fields] == ["TC3", "TC4", "Trust", "DU", "HH"]
+    assert dataset.matrix[:, 2] == pytest.approx(ratings()[["TC1", "TC2"]].mean(axis=1))
     assert {"TC1", "DU"} <= {c.name for c in without_scale(table, recipe, "TC").features}
     assert len(with_scores_in_use(table, recipe, None, []).features) == 12
     with pytest.raises(SatpredError, match="The target or a filter uses “HL”"):
