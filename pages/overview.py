@@ -34,20 +34,19 @@ if headline is None:
 text.headline(summary_sentence(results, headline, segment))
 cards.key_figures(results, headline, segment)
 
-left, right = st.columns(2, border=True, gap="small")
-with left, st.container(gap="xsmall"):
+left, right = st.columns(2, gap="small")
+with left, st.container(border=True, gap="xsmall", height="stretch"):
     cards.drivers_card(results, segment)
-with right, st.container(gap="xsmall"):
-    cards.fixes_card(results, segment)
+with right:
+    with st.container(border=True, gap="xxsmall"):
+        cards.fixes_card(results, segment)
+    with st.container(border=True, gap="xxsmall", height="stretch"):
+        cards.groups_card(results, segment)
 
-ranking = by_category(results, category) if category else None
-left, *right_side = st.columns(2 if ranking else 1, border=True, gap="small")
-with left, st.container(gap="xsmall"):
-    cards.groups_card(results, segment)
-if ranking:
-    with right_side[0], st.container(gap="xsmall"):
-        cards.ranking_card(results, ranking, segment)
-
-if trend := by_period(results, segment):
-    with st.container(border=True, gap="xsmall"):
-        cards.trend_card(trend)
+with st.container(horizontal=True):
+    if ranking := by_category(results, category) if category else None:
+        with st.container(border=True, gap="xsmall"):
+            cards.ranking_card(results, ranking, segment)
+    if trend := by_period(results, segment):
+        with st.container(border=True, gap="xsmall"):
+            cards.trend_card(trend)

@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from satpred.charts import theme
 from satpred.data.schema import Kind
+from satpred.explain.effects import GOOD_RATING
 from satpred.explain.importance import HITS_NEEDED, REFITS, Driver
 from satpred.i18n import _, number
 from satpred.study.insights.drivers import Curve
@@ -19,7 +20,7 @@ _GAP = 0.025
 
 def direction_colour(curve: Curve | None) -> str:
     if curve is None or not curve.good_way:
-        return theme.NEUTRAL
+        return theme.ORANGE if curve and curve.field.is_category else theme.NEUTRAL
     return theme.GOOD if curve.good_way > 0 else theme.BAD
 
 
@@ -27,26 +28,28 @@ def leading_chart(drivers: Sequence[Driver], curves: Mapping[int, Curve]) -> go.
     """For managers: each bar under its name, with its direction in words and no axis to read."""
     found = [curves.get(driver.field) for driver in drivers]
     longest = max(driver.permutation for driver in drivers)
+    each = int(np.clip(380 // len(drivers), 46, 72))
     bars = go.Bar(
         x=[driver.permutation / longest for driver in drivers],
         y=list(range(len(drivers))),
         orientation="h",
-        width=0.26,
+        width=13 / each,
         marker={"color": [direction_colour(curve) for curve in found], "cornerradius": 4},
         hovertext=[theme.wrapped(curve.sentence if curve else "", 60, 6) for curve in found],
         hoverinfo="text",
     )
-    above = {"showarrow": False, "yanchor": "bottom", "yshift": 6, "xref": "paper", "borderpad": 0}
+    above = {"showarrow": False, "yanchor": "bottom", "yshift": 8, "xref": "paper", "borderpad": 0}
     notes = []
     for place, (driver, curve) in enumerate(zip(drivers, found, strict=True)):
-        name = f"<b>{theme.wrapped(driver.label, 50, 1)}</b>"
-        way = theme.wrapped(curve.direction if curve else "", 36, 1)
+        name = f"<b>{theme.wrapped(driver.label, 46, 1)}</b>"
+        way = theme.wrapped(curve.direction if curve else "", 30, 1)
         notes.append({**above, "y": place, "x": 0, "xanchor": "left", "text": name})
-        notes.append({**above, "y": place, "x": 1, "xanchor": "right", "text": way, "opacity": 0.8})
+        notes.append({**above, "y": place, "x": 1, "xanchor": "right", "text": way})
     return theme.figure(
         bars,
         annotations=notes,
-        height=8 + 46 * len(drivers),
+        height=8 + each * len(drivers),
+        font={"size": 14},
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
         xaxis={"visible": False, "range": [0, 1], "fixedrange": True},
         yaxis={"visible": False, "range": [len(drivers) - 0.7, -0.75], "fixedrange": True},
@@ -166,7 +169,8 @@ def effect_chart(curve: Curve, limits: tuple[float, float] | None = None) -> go.
 
 def priority_map(points: Sequence[MapPoint]) -> go.Figure:
     """What matters much and fares badly lies top left. Numbers are places in the list."""
-    across, up = [point.performance for point in points], [point.importance for point in points]
+    points = sorted(points, key=lambda point: -(point.rank or len(points)))
+    across, up = np.array([(point.performance, point.importance**0.5) for point in points]).T
     leads = [point.rank is not None and point.rank <= LABELLED_POINTS for point in points]
     dots = go.Scatter(
         x=across,
@@ -183,15 +187,18 @@ def priority_map(points: Sequence[MapPoint]) -> go.Figure:
         hovertext=[theme.wrapped(point.label, 50, 3) for point in points],
         hovertemplate="%{hovertext}<br>%{x:.0%}<extra></extra>",
     )
-    room = 0.18 * np.ptp(across) + 0.02
-    left, right, top = min(across) - room, max(across) + room, 1.2 * max(up) or 1
-    middle, level = float(np.mean(across)), float(np.mean(up))
+    middle, level, top = GOOD_RATING, up.mean(), 1.2 * up.max() or 1
+    left, right = min(*across, middle - 0.1) - 0.05, max(*across, middle + 0.1) + 0.05
     chart = theme.figure(
         dots,
         height=400,
         margin={"t": 8},
         xaxis={"title": _("Performance today"), "tickformat": ".0%", "range": [left, right]},
-        yaxis={"title": _("Importance"), "range": [-0.1 * top, top]},
+        yaxis={
+            "title": _("Importance (square-root scale)"),
+            "range": [-0.1 * top, top],
+            "showticklabels": False,
+        },
     )
     chart.update_xaxes(showgrid=False, zeroline=False).update_yaxes(showgrid=False, zeroline=False)
     shade = {"fillcolor": theme.BAD, "opacity": 0.1, "line_width": 0, "layer": "below"}

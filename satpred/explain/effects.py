@@ -28,10 +28,6 @@ class Effect:
     best: int
     """Positions among the points."""
 
-    @property
-    def span(self) -> float:
-        return abs(self.curve[self.worst] - self.curve[self.best])
-
 
 def _describe(field: int, curve: Floats, profile: Profile, outcome: Outcome) -> Effect:
     shares, common = profile.point_shares, profile.open_points
@@ -77,7 +73,7 @@ def good_way(effect: Effect, outcome: Outcome) -> int:
 def improvement(
     effect: Effect, field: Field, profile: Profile, outcome: Outcome, correlation: float | None
 ) -> Change | None:
-    """A step to what many have already: a good rating, the median number, the best answer."""
+    """A step to the median, or a good rating if that is more; the best answer."""
     points, way = profile.points, good_way(effect, outcome)
     if effect.worst == effect.best:
         return None
@@ -92,17 +88,23 @@ def improvement(
         if effect.direction * (correlation or 0) < 0:
             return None
         wanted = from_worst[0] + GOOD_RATING * (from_worst[-1] - from_worst[0])
-        goal = min(from_worst[1:], key=lambda point: abs(point - wanted))
+        good = min(from_worst[1:], key=lambda point: abs(point - wanted))
+        goal = way * max(way * good, way * goal)
     elif (goal - from_worst[0]) * way <= 0:
         goal = from_worst[1]
     return Change(effect.field, Move.AT_LEAST if way > 0 else Move.AT_MOST, goal)
 
 
-def performance(effect: Effect, field: Field, profile: Profile, outcome: Outcome) -> float:
-    """From 0 to 1: a rating's mean along its scale; otherwise how near the rows are, on average,
-    to the best point of the curve."""
-    if field.kind is Kind.ORDINAL and effect.direction:
-        along = (profile.mean - field.scores[0]) / (field.scores[-1] - field.scores[0])
-        return along if good_way(effect, outcome) > 0 else 1 - along
+def rating_performance(field: Field, profile: Profile, higher_is_better: bool) -> float:
+    """The mean answer, from 0 at the bad end of the scale to 1 at the good end."""
+    along = (profile.mean - field.scores[0]) / (field.scores[-1] - field.scores[0] or 1)
+    return along if higher_is_better else 1 - along
+
+
+def curve_performance(effect: Effect, profile: Profile) -> float:
+    """Where the rows are on average, from 0 at the curve's worst point to 1 at its best."""
+    if effect.worst == effect.best:
+        return 1.0
+    worst, best = effect.curve[effect.worst], effect.curve[effect.best]
     mean = np.average(effect.curve, weights=profile.point_shares)
-    return float(min(abs(mean - effect.curve[effect.worst]) / effect.span, 1)) if effect.span else 1
+    return float(np.clip((mean - worst) / (best - worst), 0, 1))

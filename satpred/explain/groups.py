@@ -18,7 +18,7 @@ SIZE_POWER = 0.35
 WORTH_A_CONDITION = 1.05
 TELLING = 2.5
 """In standard errors: how much better the rows that a condition shuts out must fare."""
-ATTEMPTS, MOSTLY_NEW = 9, 0.4
+ATTEMPTS, MOSTLY_NEW = 9, 0.25
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,8 @@ def find_groups(
     holds = np.array([one.holds(finding) for one in candidates], np.float32)
     fewest, most = max(SMALLEST_SHARE * len(finding), FEWEST_ROWS), LARGEST_SHARE * len(finding)
     truth = dataset.truth[cases[aside]]
-    overall, groups = float(outcome.observed(truth).mean()), []
+    overall = float(outcome.observed(truth).mean())
+    groups: list[Group] = []
     uncovered = np.ones(len(finding), bool)
     for _attempt in range(ATTEMPTS):
         # A rule must earn its place among rows that no earlier one covers.

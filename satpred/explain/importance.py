@@ -4,6 +4,7 @@ A tree is judged only on rows that it did not grow on (Breiman's out-of-bag perm
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 
@@ -82,7 +83,7 @@ class _Trial:
     judges: Integers
 
 
-def _try_forest(problem: Problem, blocks: list[Integers], trees: int) -> _Trial:
+def _try_forest(problem: Problem, blocks: Sequence[Integers], trees: int) -> _Trial:
     width, random = problem.inputs.shape[1], np.random.default_rng(problem.seed)
     leaf_rows = int(np.clip(len(problem) // 200, 2, 15))
     grown, unseen = grow_forest(problem, trees, min(1 / 3, 3 * width**-0.5), leaf_rows)
@@ -97,7 +98,7 @@ def _try_forest(problem: Problem, blocks: list[Integers], trees: int) -> _Trial:
         inputs, shuffled = kept.copy(), np.roll(kept, 1, axis=0)
         used = np.flatnonzero(holds[tree.feature[tree.feature >= 0]].any(axis=0))
         leaves = [tree.apply(inputs)]
-        for block in (blocks[position] for position in used):
+        for block in (blocks[position] for position in used.tolist()):
             inputs[:, block] = shuffled[:, block]
             leaves.append(tree.apply(inputs))
             inputs[:, block] = kept[:, block]

@@ -51,4 +51,4 @@ def evenly_spread(cases: Integers, values: Floats, most: int) -> Integers:
     if len(cases) <= most:
         return cases
     steps = ((np.arange(most) + 0.5) * len(cases) / most).astype(int)
-    return cases[np.argsort(values[cases], kind="stable")[steps]]
+    return np.asarray(cases[np.argsort(values[cases], kind="stable")[steps]])

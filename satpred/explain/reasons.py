@@ -12,7 +12,7 @@ import numpy as np
 
 from satpred.arrays import Flags, Floats, Integers
 from satpred.explain.changes import differs
-from satpred.explain.model import NEW, Model
+from satpred.explain.model import NEW, Model, evenly_spread
 from satpred.explain.profile import Profile
 
 BACKGROUND_ROWS = 20
@@ -33,19 +33,20 @@ class Reasons:
 def pick_background(
     matrix: Floats, predicted: Floats, named: Sequence[int], profiles: Sequence[Profile]
 ) -> Integers:
-    """Rows picked one at a time so that their answers and predictions average like everyone's."""
-    traits = [3 * (predicted - predicted.mean())[:, None] / (predicted.std() or 1)]
+    """Rows swapped in turn until their answers and predictions average like everyone's."""
+    traits = [5 * (predicted - predicted.mean())[:, None] / (predicted.std() or 1)]
     for field in named:
         bins, steps = profiles[field].bins(matrix[:, field]), np.arange(len(profiles[field].shares))
         is_category = profiles[field].is_category
         traits.append(1.0 * (bins[:, None] == steps if is_category else bins[:, None] > steps))
     centred = np.hstack(traits)
     centred -= centred.mean(axis=0)
-    sizes, total, picked = (centred**2).sum(axis=1), np.zeros(centred.shape[1]), []
-    for _pick in range(BACKGROUND_ROWS):
-        picked.append(int((sizes + 2 * centred @ total).argmin()))
-        total += centred[picked[-1]]
-    return np.array(picked)
+    sizes = (centred**2).sum(axis=1)
+    picked = evenly_spread(np.arange(len(matrix)), predicted, BACKGROUND_ROWS).copy()
+    for place in np.tile(np.arange(len(picked)), 3):
+        others = centred[picked].sum(axis=0) - centred[picked[place]]
+        picked[place] = (sizes + 2 * centred @ others).argmin()
+    return picked
 
 
 @cache

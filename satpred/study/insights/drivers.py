@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from satpred.data.schema import Field
+from satpred.data.schema import Field, Kind
 from satpred.explain.effects import Effect, good_way
 from satpred.explain.importance import HITS_NEEDED, REFITS, Driver
 from satpred.explain.profile import Profile, value_text
@@ -44,11 +44,11 @@ class Curve:
     @property
     def direction(self) -> str:
         """In a few words."""
-        effect, is_score = self.effect, self.measure.outcome.is_score
-        if effect.direction > 0:
-            return _("Higher: a higher score") if is_score else _("Higher: more risk")
-        if effect.direction < 0:
-            return _("Higher: a lower score") if is_score else _("Higher: less risk")
+        effect = self.effect
+        if self.good_way and self.field.kind is Kind.DATE:
+            return _("Later is better") if self.good_way > 0 else _("Later is worse")
+        if self.good_way:
+            return _("Higher is better") if self.good_way > 0 else _("Higher is worse")
         if effect.worst == effect.best:
             return _("No effect in this model")
         if not self.field.is_category:
@@ -62,8 +62,7 @@ class Curve:
             return _("The model in use does not respond to “{field}”.", field=self.field.label)
         first, last = sorted((effect.worst, effect.best))
         return _(
-            "{measure}: {one} where “{field}” is {first}, and {other} where it is {last}, "
-            "with all else left as it is.",
+            "{measure}: {one} where “{field}” is {first}, and {other} where it is {last}.",
             measure=measure.brief,
             field=short(self.field.label),
             one=measure.text(effect.curve[first]),
@@ -119,8 +118,8 @@ def drivers_sentence(results: Results) -> str:
 def noise_sentence(results: Results) -> str:
     drivers = importance_of(results).columns
     return ngettext(
-        "{n} of the {total} columns stands out from random noise.",
-        "{n} of the {total} columns stand out from random noise.",
+        "{n} of the {total} columns stands out from random noise; the others are grey.",
+        "{n} of the {total} columns stand out from random noise; the others are grey.",
         sum(driver.beats_noise for driver in drivers),
         total=len(drivers),
     )

@@ -8,9 +8,9 @@ import numpy as np
 from satpred.explain.groups import outcome_by_group
 from satpred.i18n import _
 from satpred.study.insights.cases import observed, poor_score, predicted_focus, went_badly
-from satpred.study.insights.drivers import drivers_sentence
+from satpred.study.insights.drivers import drivers_sentence, top_drivers
 from satpred.study.insights.segments import Segment, segment_text, within
-from satpred.study.insights.wording import measure_of, short
+from satpred.study.insights.wording import measure_of, named, short
 from satpred.study.results import Results
 
 CHECKED, CHECKED_SHARE = 100, 0.2
@@ -35,7 +35,6 @@ class Trust:
     by_chance: int
     miss: float
     """For a score, the mean absolute error."""
-    guessing_miss: float
 
 
 @lru_cache(64)
@@ -47,18 +46,22 @@ def headline_of(results: Results, segment: Segment | None = None) -> Headline | 
     return Headline(len(cases), float(found.mean[0]), float(found.low[0]), float(found.high[0]))
 
 
-def headline_sentence(results: Results, headline: Headline) -> str:
+def _for_everyone(results: Results, headline: Headline) -> str:
     outcome = results.outcome
     words = {"target": short(outcome.label), "value": measure_of(results).text(headline.value)}
     if outcome.is_score:
-        return _("“{target}” averages {value}.", **words)
-    return _("{value} have “{target}” = {event}.", event=outcome.event_label, **words)
+        figure = _("“{target}” averages {value}.", **words)
+    else:
+        figure = _("{value} have “{target}” = {event}.", event=outcome.event_label, **words)
+    if not (leading := [driver.label for driver in top_drivers(results, 3)]):
+        return f"{figure} {drivers_sentence(results)}"
+    return " ".join([figure, _("It goes most with {drivers}.", drivers=named(leading))])
 
 
 def summary_sentence(results: Results, headline: Headline, segment: Segment | None = None) -> str:
     """The finding: the headline figure, and what goes with it."""
     if segment is None:
-        return f"{headline_sentence(results, headline)} {drivers_sentence(results)}"
+        return _for_everyone(results, headline)
     measure, everyone = measure_of(results), headline_of(results) or headline
     return _(
         "{group}. {measure}: {value}, against {overall} for everyone.",
@@ -72,9 +75,14 @@ def summary_sentence(results: Results, headline: Headline, segment: Segment | No
 def headline_detail(results: Results, headline: Headline) -> str:
     measure = measure_of(results)
     if np.isnan(headline.low):
-        return _("n = {n}", n=headline.rows)
+        return _("From a single row.")
     low, high = measure.text(headline.low), measure.text(headline.high)
-    return _("n = {n}; 95% sure: {low} to {high}", n=headline.rows, low=low, high=high)
+    return _(
+        "From {n} rows; 95% sure to lie between {low} and {high}.",
+        n=headline.rows,
+        low=low,
+        high=high,
+    )
 
 
 @lru_cache(64)
@@ -89,8 +97,8 @@ def trust_of(results: Results, segment: Segment | None = None) -> Trust | None:
     cut = np.partition(urgency, -ranked)[-ranked]
     above = urgency > cut
     hits = bad[above].sum() + (ranked - above.sum()) * bad[urgency == cut].mean()
-    misses = (float(np.abs(actual - guess).mean()) for guess in (predicted, actual.mean()))
-    return Trust(ranked, round(hits), round(bad.mean() * ranked), *misses)
+    miss = float(np.abs(actual - predicted).mean())
+    return Trust(ranked, round(hits), round(bad.mean() * ranked), miss)
 
 
 def trust_sentence(results: Results, trust: Trust | None) -> str:
@@ -108,9 +116,8 @@ def trust_sentence(results: Results, trust: Trust | None) -> str:
         )
     return _(
         "Of the {ranked} predicted worst, {hits} did answer {poor:.3g} or worse; picked at random, "
-        "{chance} would have. A prediction is off by {miss} on average; a guess, by {guess}.",
+        "{chance} would have. Predictions are off by {miss} on average.",
         poor=poor_score(results),
         miss=measure.text(trust.miss),
-        guess=measure.text(trust.guessing_miss),
         **counts,
     )

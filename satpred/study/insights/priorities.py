@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 
-from satpred.explain.changes import Change
-from satpred.explain.effects import performance
+from satpred.arrays import thinned
+from satpred.data.schema import Kind
+from satpred.explain.changes import Change, differs
+from satpred.explain.effects import curve_performance, rating_performance
 from satpred.explain.groups import Group
 from satpred.i18n import _
 from satpred.study.insights.cases import predicted_cases
@@ -32,7 +34,7 @@ from satpred.study.result_table import (
 )
 from satpred.study.results import Results
 
-SEGMENT_ROWS = 300
+SEGMENT_ROWS, REACH_ROWS = 300, 50_000
 LEAST_GAIN = 0.002
 """As a share of the target's standard deviation; less would read as a change of nothing."""
 
@@ -62,7 +64,7 @@ class RiskGroup:
 
     @property
     def rule(self) -> str:
-        return " · ".join(self.conditions)
+        return reduce(lambda a, b: _("{first} and {last}", first=a, last=b), self.conditions)
 
 
 def ranked_fixes(results: Results, shifts: Sequence[float], allowed: frozenset[int]) -> list[Fix]:
@@ -88,6 +90,14 @@ def fix_first(results: Results, segment: Segment | None = None) -> list[Fix]:
     return ranked_fixes(results, shifts, changeable_fields(results))
 
 
+def fix_detail(results: Results, fix: Fix, segment: Segment | None = None) -> str:
+    """The step, and how many it concerns."""
+    cases = thinned(within(results, segment, predicted_cases(results)), REACH_ROWS)
+    values = results.dataset.matrix[cases, fix.change.field]
+    share = float(differs(fix.change.wanted(values), values).mean())
+    return _("{step} (affects {share:.0%})", step=fix.step, share=share)
+
+
 def fix_sentence(results: Results, fixes: list[Fix]) -> str:
     if not changeable_fields(results):
         return _("No field is marked as one that you can change.")
@@ -108,19 +118,21 @@ def fixes_table(results: Results, fixes: list[Fix]) -> ResultTable:
 
 
 def map_points(results: Results) -> list[MapPoint]:
-    """The changeable fields among the leading drivers."""
-    curves, allowed = kept_curves(results), changeable_fields(results)
+    """Every changeable rating, and the other changeable fields among the leading drivers."""
+    curves, allowed, points = kept_curves(results), changeable_fields(results), []
     ranks = {fix.change.field: rank for rank, fix in enumerate(fix_first(results), 1)}
-    return [
-        MapPoint(
-            curve.field.label,
-            max(driver.permutation, 0),
-            performance(curve.effect, curve.field, curve.profile, results.outcome),
-            ranks.get(driver.field),
-        )
-        for driver in importance_of(results).columns
-        if driver.field in allowed and (curve := curves.get(driver.field))
-    ]
+    for driver in importance_of(results).columns:
+        field, profile = results.run.fields[driver.field], profiles_of(results)[driver.field]
+        if driver.field in allowed and field.kind is Kind.ORDINAL:
+            turned = driver.is_credible and results.outcome.bad_sign * (driver.pearson or 0) > 0
+            level = rating_performance(field, profile, higher_is_better=not turned)
+        elif driver.field in allowed and driver.field in curves:
+            level = curve_performance(curves[driver.field].effect, profile)
+        else:
+            continue
+        rank = ranks.get(driver.field)
+        points.append(MapPoint(field.label, max(driver.permutation, 0), level, rank))
+    return points
 
 
 def map_table(points: list[MapPoint]) -> ResultTable:
@@ -155,7 +167,7 @@ def against_all(results: Results, group: Group) -> str:
     """The lift of a rate, or the gap of a score."""
     if results.outcome.is_score:
         gap = measure_of(results).amount(group.value - group.overall)
-        return _("{gap} against everyone", gap=gap)
+        return _("{gap} against the average", gap=gap)
     return _("{lift:.1f} times the overall rate", lift=group.value / group.overall)
 
 

@@ -15,6 +15,7 @@ from satpred.explain.profile import answer_codes, value_text
 from satpred.i18n import _
 from satpred.stats.groups import GroupMeans
 from satpred.study.insights.cases import column_values
+from satpred.study.insights.saved import importance_of
 from satpred.study.insights.wording import Measure, measure_of, short
 from satpred.study.result_table import COUNT, ResultTable, result_table
 from satpred.study.results import Results
@@ -76,11 +77,14 @@ def segment_columns(results: Results) -> dict[str, str]:
         for column in _usable(results)
         if column.kind in (Kind.CATEGORY, Kind.ORDINAL) and 1 < len(column.levels) <= MOST_ANSWERS
     ]
+    items = {item for scale in results.run.scales for item in scale.items}
+    rank = {driver.name: at for at, driver in enumerate(importance_of(results).columns)}
     columns.sort(
         key=lambda column: (
+            column.name in items,
             column.kind is Kind.ORDINAL,
             not _PLACE.search(plain_words(column.label)),
-            len(column.levels) == 2,
+            rank.get(column.name, len(rank)),
         )
     )
     return {column.name: column.label for column in columns}

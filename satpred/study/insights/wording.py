@@ -58,7 +58,8 @@ class Measure:
     def amount(self, change: float) -> str:
         """Signed. A change in a risk is in percentage points."""
         value, spec = (change, self.spec) if self.outcome.is_score else (100 * change, ".1f")
-        return number(value, f"+z{spec}").replace("-", "−")
+        signed = number(value, f"+{spec}").replace("-", "−")
+        return signed if signed.strip("+−0.,") else signed[1:]
 
     def shift(self, change: float) -> str:
         if self.outcome.is_score:

@@ -78,7 +78,7 @@ def effects_tab(results: Results) -> None:
     text.aside(
         _(
             "Each point is the mean prediction for a sample of the rows, were they all to have "
-            "that value; a larger dot is a commoner value. Model: {model}.",
+            "that value and all else as it is; a larger dot is a commoner value. Model: {model}.",
             model=results.title(results.in_use),
         )
     )
@@ -95,5 +95,6 @@ def priorities_tab(results: Results) -> None:
         widgets.chart(priority_map(points), table.frame, "importance-performance")
     with listing:
         fix_list(results, fixes[:LABELLED_POINTS])
-        widgets.download_table(priorities.fixes_table(results, fixes).frame, "fix-first")
+        with st.container(horizontal=True, horizontal_alignment="right"):
+            widgets.download_table(priorities.fixes_table(results, fixes).frame, "fix-first")
     text.aside(" ".join([*table.notes, association_note()]))

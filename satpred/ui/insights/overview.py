@@ -14,29 +14,31 @@ from satpred.study.results import Results
 from satpred.ui import text, widgets
 from satpred.ui.insights.parts import fix_list, group_list
 
-DRIVERS, FIXES, GROUPS = 6, 4, 3
+DRIVERS, FIXES, GROUPS = 7, 3, 3
 
 
-def _heading(title: str, page: str, link: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", key=f"heading-{page}"):
+def _heading(name: str, title: str, page: str, link: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key=f"heading-{name}"):
         text.section(title)
         st.page_link(f"pages/{page}.py", label=link)
 
 
 def key_figures(results: Results, headline: overview.Headline, segment: Segment | None) -> None:
     measure, trust = measure_of(results), overview.trust_of(results, segment)
-    detail = overview.headline_detail(results, headline)
-    figure, check = st.columns([2, 3], gap="small")
-    with figure:
-        text.figures((measure.observed, measure.text(headline.value), detail))
-    with check:
-        hits = "–" if trust is None else _("{hits} of {ranked} right", **vars(trust))
-        text.figures((_("How far to trust it"), hits, overview.trust_sentence(results, trust)))
+    hits = "–" if trust is None else _("{hits} of the top {ranked}", **vars(trust))
+    text.figures(
+        (
+            measure.observed,
+            measure.text(headline.value),
+            overview.headline_detail(results, headline),
+        ),
+        (_("How far to trust it"), hits, overview.trust_sentence(results, trust)),
+    )
 
 
 def drivers_card(results: Results, segment: Segment | None) -> None:
     title = _("What matters most, for everyone") if segment else _("What matters most")
-    _heading(title, "drivers", _("All drivers"))
+    _heading("drivers", title, "drivers", _("All drivers"))
     if drivers := top_drivers(results, DRIVERS):
         chart = leading_chart(drivers, kept_curves(results))
         widgets.chart(chart, lambda: importance_table(results).frame, "leading-drivers")
@@ -45,23 +47,25 @@ def drivers_card(results: Results, segment: Segment | None) -> None:
 
 
 def fixes_card(results: Results, segment: Segment | None) -> None:
-    _heading(_("What to fix first"), "what_if", _("Try a change"))
     fixes = priorities.fix_first(results, segment)
-    fix_list(results, fixes[:FIXES])
+    if fixes and is_confirmed(results):
+        _heading("fixes", _("What to fix first"), "what_if", _("Try a change"))
+    else:
+        _heading(
+            "fixes", _("What to fix first"), "drivers", _("Confirm which fields you can change")
+        )
+    fix_list(results, fixes[:FIXES], segment)
     if not fixes:
         text.say(priorities.fix_sentence(results, fixes))
     elif results.outcome.is_score:
         text.aside(_("The predicted change in the mean score: an association, not a promise."))
     else:
         text.aside(_("The predicted change in the rate: an association, not a promise."))
-    if not (fixes and is_confirmed(results)):
-        label = _("Confirm which fields you can change")
-        st.page_link("pages/drivers.py", label=label, icon=":material/rule:")
 
 
 def groups_card(results: Results, segment: Segment | None) -> None:
     title = _("Groups at risk, among everyone") if segment else _("Groups at risk")
-    _heading(title, "actions", _("Whom to contact"))
+    _heading("groups", title, "actions", _("Whom to contact"))
     groups = priorities.risk_groups(results)
     group_list(results, groups[:GROUPS])
     if not groups:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import streamlit as st
 
 from satpred.i18n import _
-from satpred.study.insights.priorities import Fix, RiskGroup, against_all
+from satpred.study.insights.priorities import Fix, RiskGroup, against_all, fix_detail
 from satpred.study.insights.saved import explanation_of, is_explained
 from satpred.study.insights.segments import Segment, segment_answers, segment_columns
 from satpred.study.insights.wording import measure_of, short
@@ -28,20 +28,28 @@ def run_key(results: Results, name: str) -> str:
     return f"{name}-{results.folder.name}"
 
 
-def ranked_list(items: Iterable[tuple[str, str, str]], style: str) -> None:
-    """Numbered lines of a title, a detail beneath it, and a figure at the right."""
-    lines = "".join(
-        f'<li><div><div class="sp-title">{title}</div><div class="sp-aside">{detail}</div></div>'
-        f'<div class="sp-amount">{figure}</div></li>'
-        for title, detail, figure in (map(html.escape, item) for item in items)
-    )
-    if lines:
+def ranked_list(items: Iterable[tuple[list[str], str, str]], style: str) -> None:
+    """Numbered lines of a title in parts, a detail beneath it, and a figure at the right."""
+
+    def line(parts: list[str], detail: str, figure: str) -> str:
+        title = " ".join(f"<span>{html.escape(part)}</span>" for part in parts)
+        return (
+            f'<li><div><div class="sp-title">{title}</div>'
+            f'<div class="sp-aside">{html.escape(detail)}</div></div>'
+            f'<div class="sp-amount">{html.escape(figure)}</div></li>'
+        )
+
+    if lines := "".join(line(*item) for item in items):
         st.html(f'<ol class="sp-ranked sp-{style}">{lines}</ol>')
 
 
-def fix_list(results: Results, fixes: Iterable[Fix]) -> None:
+def fix_list(results: Results, fixes: Iterable[Fix], segment: Segment | None = None) -> None:
     measure = measure_of(results)
-    ranked_list(((short(fix.label), fix.step, measure.shift(fix.shift)) for fix in fixes), "gain")
+    lines = (
+        ([short(fix.label)], fix_detail(results, fix, segment), measure.shift(fix.shift))
+        for fix in fixes
+    )
+    ranked_list(lines, "gain")
 
 
 def group_list(results: Results, groups: Iterable[RiskGroup], *, advise: bool = False) -> None:
@@ -49,7 +57,7 @@ def group_list(results: Results, groups: Iterable[RiskGroup], *, advise: bool = 
 
     def detail(one: RiskGroup) -> str:
         said = _(
-            "{share:.0%} of the rows; {contrast}.",
+            "{share:.0%} of everyone; {contrast}.",
             share=one.group.share,
             contrast=against_all(results, one.group),
         )
@@ -63,7 +71,9 @@ def group_list(results: Results, groups: Iterable[RiskGroup], *, advise: bool = 
         )
         return f"{said} {advice}"
 
-    ranked_list(((one.rule, detail(one), measure.text(one.group.value)) for one in groups), "loss")
+    ranked_list(
+        ((one.conditions, detail(one), measure.text(one.group.value)) for one in groups), "loss"
+    )
 
 
 def segment_picker(
