@@ -14,6 +14,7 @@ import pandas as pd
 from satpred.api.sources import StudySource, TableSource, as_study, as_table, database_of
 from satpred.comparison.records import ModelRecord
 from satpred.comparison.settings import Settings, Split
+from satpred.comparison.workers import workers_at
 from satpred.data.edits import with_role, with_target
 from satpred.data.proposal import propose_recipe
 from satpred.data.recipe import Recipe
@@ -134,6 +135,7 @@ def compare(
     sheet: str | None = None,
     header_row: int | None = None,
     encoding: str | None = None,
+    cluster: str | None = None,
     progress: Callable[[ModelRecord], None] | None = None,
     **settings: Any,
 ) -> Comparison:
@@ -159,16 +161,19 @@ def compare(
 
     folder = _scratch_folder() if out is None else Path(out).expanduser()
     facts: dict[str, Any] = {"database": database_of(data), "metric": metric}
-    is_new = not store.is_study(folder)
-    if is_new:
-        study = store.create_study(folder, table, recipe, name=Path(table.name).stem, **facts)
-    with sole_trainer(folder):
-        if not is_new:
-            study = store.change_table(store.open_study(folder), table, recipe, model=None, **facts)
-        study = begin_run(study, chosen, dataset, plan)
-        for record in complete_run(study):
-            if progress:
-                progress(record)
+    with workers_at(cluster) as workers:
+        is_new = not store.is_study(folder)
+        if is_new:
+            study = store.create_study(folder, table, recipe, name=Path(table.name).stem, **facts)
+        with sole_trainer(folder):
+            if not is_new:
+                study = store.change_table(
+                    store.open_study(folder), table, recipe, model=None, **facts
+                )
+            study = begin_run(study, chosen, dataset, plan)
+            for record in complete_run(study, workers):
+                if progress:
+                    progress(record)
     return Comparison(finished_results(study))
 
 

@@ -60,6 +60,7 @@ def predict_file(
     sheet: str | None = None,
     header_row: int | None = None,
     encoding: str | None = None,
+    cluster: str | None = None,
 ) -> FileCheck:
     """Like `predict`, into a CSV, XLSX or Parquet file; CSV and Parquet are streamed."""
     results, path = results_of(study, model), Path(out).expanduser()
@@ -67,5 +68,5 @@ def predict_file(
         _batches(data, path, ReadOptions(sheet, header_row, encoding)),
         FileCheck(results),
     )
-    write_batches(scored_batches(results, tables, check, reasons), path)
+    write_batches(scored_batches(results, tables, check, reasons, cluster), path)
     return check

@@ -28,10 +28,11 @@ def plain(text: object) -> str:
 def wrapped(text: object, width: int = 38, lines: int = 2) -> str:
     """`plain`, broken into lines. Too long a text loses its middle, as survey headers of one
     scale share their start."""
-    words, room = " ".join(str(text).split()), width * lines - 6
-    if len(words) > room:
-        words = f"{words[: room // 3]}…{words[-(room * 2 // 3) :]}"
-    return "<br>".join(map(plain, textwrap.wrap(words, width)))
+    shown = words = " ".join(str(text).split())
+    room = min(width * lines, len(words)) - 1
+    while len(broken := textwrap.wrap(shown, width)) > lines:
+        shown, room = f"{words[: room // 3]}…{words[-(room * 2 // 3) :]}", room - 3
+    return "<br>".join(map(plain, broken))
 
 
 def tick_labels(texts: Iterable[object], width: int = 38, lines: int = 2) -> list[str]:

@@ -47,5 +47,13 @@ def add_file(parser: Parser) -> None:
     parser.add_argument("--encoding", metavar="NAME", help=_("a text file's encoding"))
 
 
+def add_cluster(parser: Parser) -> None:
+    parser.add_argument(
+        "--cluster",
+        metavar="ADDRESS",
+        help=_("send the work, and so the rows, to your Dask scheduler"),
+    )
+
+
 def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(arguments, name) for name in ("sheet", "header_row", "encoding")}

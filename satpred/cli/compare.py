@@ -4,7 +4,14 @@ import argparse
 import sys
 from typing import TYPE_CHECKING
 
-from satpred.cli.command import Commands, Output, add_command, add_file, reading_options
+from satpred.cli.command import (
+    Commands,
+    Output,
+    add_cluster,
+    add_command,
+    add_file,
+    reading_options,
+)
 from satpred.errors import SatpredError
 from satpred.i18n import _
 
@@ -14,7 +21,7 @@ if TYPE_CHECKING:
 
 _PASSED_ON = (
     *("task", "event", "exclude", "include", "metric", "group", "date", "split"),
-    *("holdout", "effort", "seed", "folds", "selection", "keep_fields", "time_limit"),
+    *("holdout", "effort", "seed", "folds", "selection", "keep_fields", "time_limit", "cluster"),
 )
 
 
@@ -53,6 +60,7 @@ def register(commands: Commands) -> None:
     add("--keep-fields", type=int, metavar="N", help=_("how many fields selection keeps"))
     add("--set", action="append", default=[], metavar="MODEL.NAME=VALUE", help=_("fix a setting"))
     add("--time-limit", type=float, metavar="SECONDS", help=_("give up on a model after this long"))
+    add_cluster(parser)
 
 
 def _parameters(assignments: list[str]) -> dict[str, dict[str, float]]:

@@ -2,7 +2,14 @@
 
 import argparse
 
-from satpred.cli.command import Commands, Output, add_command, add_file, reading_options
+from satpred.cli.command import (
+    Commands,
+    Output,
+    add_cluster,
+    add_command,
+    add_file,
+    reading_options,
+)
 from satpred.i18n import _, ngettext
 
 
@@ -14,6 +21,7 @@ def register(commands: Commands) -> None:
     add("--out", required=True, metavar="OUT", help=_("the .csv, .xlsx or .parquet file to write"))
     add("--reasons", type=int, default=0, metavar="N", help=_("add each row's strongest reasons"))
     add("--model", metavar="KEY", help=_("the model to use; the best if not given"))
+    add_cluster(parser)
 
 
 def run(arguments: argparse.Namespace) -> Output:
@@ -27,6 +35,7 @@ def run(arguments: argparse.Namespace) -> Output:
         arguments.out,
         reasons=arguments.reasons,
         model=arguments.model,
+        cluster=arguments.cluster,
         **reading_options(arguments),
     )
     results, findings = check.results, check.findings

@@ -1,6 +1,6 @@
 """A model in use: its fold fits, calibrated and averaged, or a weighted mix of such models."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -45,12 +45,12 @@ class Trained:
 
 @dataclass(frozen=True)
 class Blended:
-    member: Callable[[str], Predictor]
+    members: Mapping[str, Predictor]
     weights: dict[str, float]
     fold_weights: tuple[dict[str, float], ...]
 
     def predict(self, matrix: Floats, fold: int | None = None) -> Floats:
         weights = self.weights if fold is None else self.fold_weights[fold]
         return np.asarray(
-            sum(share * self.member(key).predict(matrix, fold) for key, share in weights.items())
+            sum(share * self.members[key].predict(matrix, fold) for key, share in weights.items())
         )

@@ -1,9 +1,10 @@
-"""Where fit tasks run: on this machine's cores."""
+"""Where fit tasks run: on this machine's cores, or on a cluster."""
 
 import warnings
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,8 +15,23 @@ from threadpoolctl import threadpool_limits
 @dataclass(frozen=True)
 class Workers:
     executor: Executor
+    count: int
     share: Callable[[Any], Any] = lambda value: value
     """Makes a large argument cheap to hand to many tasks."""
+
+    def in_order(
+        self, task: Callable[..., Any], items: Iterable[Any], *shared: Any
+    ) -> Iterator[tuple[Any, Any]]:
+        """Each item with the task's result for it. Only a few are under way at a time."""
+        handed = [self.share(value) for value in shared]
+        pending: deque[tuple[Any, Future[Any]]] = deque()
+        for item in items:
+            pending.append((item, self.executor.submit(task, self.share(item), *handed)))
+            if len(pending) > self.count:
+                earliest, future = pending.popleft()
+                yield earliest, future.result()
+        for item, future in pending:
+            yield item, future.result()
 
 
 @contextmanager
@@ -43,6 +59,15 @@ def local_workers() -> Iterator[Workers]:
     with steady_fitting():
         executor = ThreadPoolExecutor(cpu_count(), initializer=_trust_inputs)
         try:
-            yield Workers(executor)
+            yield Workers(executor, cpu_count())
         finally:
             executor.shutdown(wait=False, cancel_futures=True)
+
+
+def workers_at(cluster: str | None) -> AbstractContextManager[Workers]:
+    """Those of a Dask scheduler's address, or else this machine's."""
+    if cluster is None:
+        return local_workers()
+    from satpred.comparison.cluster import cluster_workers
+
+    return cluster_workers(cluster)

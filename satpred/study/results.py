@@ -137,7 +137,10 @@ class Results:
         record = self.finished(key)
         if record.key != BLEND:
             return self.trained(record.key)
-        return Blended(self.trained, record.weights, record.fold_weights)
+        used = set(record.weights).union(*record.fold_weights)
+        return Blended(
+            {key: self.trained(key) for key in used}, record.weights, record.fold_weights
+        )
 
     def interval(self, scores: Floats, key: str | None = None) -> tuple[Floats, Floats]:
         """The 90% interval around predicted scores, kept within the scale."""

@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 
 from satpred.arrays import Floats
+from satpred.comparison.workers import workers_at
 from satpred.data.coding import CodedRows, code_rows
+from satpred.data.recipe import Recipe
 from satpred.data.table import Table, match_columns
 from satpred.errors import SatpredError
-from satpred.explain.model import NEW
+from satpred.explain.model import NEW, Model
 from satpred.explain.reasons import MOST_NAMED
-from satpred.i18n import _, ngettext
+from satpred.i18n import _, language, ngettext, speaking
 from satpred.study.file_check import FileCheck
 from satpred.study.insights.cases import model_of
 from satpred.study.insights.contacts import (
@@ -42,11 +44,26 @@ class ScoredTable:
     predictions: Floats
 
 
+def _score(table: Table, recipe: Recipe, model: Model, code: str) -> tuple[CodedRows, Floats]:
+    with speaking(code):
+        coded = code_rows(table, recipe)
+    return coded, model.predict(coded.matrix)
+
+
+def scored_tables(
+    results: Results, tables: Iterable[Table], check: FileCheck, cluster: str | None = None
+) -> Iterator[ScoredTable]:
+    """The next batches are scored while the caller writes this one."""
+    shared = results.data.recipe, model_of(results), language()
+    with workers_at(cluster) as workers:
+        for table, (coded, predictions) in workers.in_order(_score, tables, *shared):
+            check.add(coded, predictions)
+            yield ScoredTable(table, coded, predictions)
+
+
 def score_table(results: Results, table: Table, check: FileCheck) -> ScoredTable:
-    coded = code_rows(table, results.data.recipe)
-    predictions = model_of(results).predict(coded.matrix)
-    check.add(coded, predictions)
-    return ScoredTable(table, coded, predictions)
+    [scored] = scored_tables(results, [table], check)
+    return scored
 
 
 def _prediction_columns(results: Results, predictions: Floats) -> dict[str, object]:
@@ -90,11 +107,18 @@ def scored_frame(results: Results, scored: ScoredTable, reasons: int = 0) -> pd.
 
 
 def scored_batches(
-    results: Results, tables: Iterable[Table], check: FileCheck, reasons: int = 0
+    results: Results,
+    tables: Iterable[Table],
+    check: FileCheck,
+    reasons: int = 0,
+    cluster: str | None = None,
 ) -> Iterator[pd.DataFrame]:
     if not 0 <= reasons <= MOST_NAMED:
         raise SatpredError(_("Ask for 0 to {most} reasons.", most=MOST_NAMED))
-    return (scored_frame(results, score_table(results, one, check), reasons) for one in tables)
+    return (
+        scored_frame(results, one, reasons)
+        for one in scored_tables(results, tables, check, cluster)
+    )
 
 
 def file_sentence(results: Results, scored: ScoredTable) -> str:

@@ -1,7 +1,7 @@
 """Carrying a run through: train what is missing, and save each model as it finishes."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from satpred.comparison.field_cost import field_cost
 from satpred.comparison.predictors import Trained
 from satpred.comparison.records import Finished, ModelRecord, Status
 from satpred.comparison.verdict import ranking
-from satpred.comparison.workers import local_workers
+from satpred.comparison.workers import Workers, local_workers
 from satpred.errors import SatpredError
 from satpred.i18n import _
 from satpred.models.catalogue import BASELINE, BLEND
@@ -48,7 +48,7 @@ def sole_trainer(study_folder: Path, patience: float = LOCK_PATIENCE) -> Iterato
         yield
 
 
-def complete_run(study: Study) -> Iterator[ModelRecord]:
+def complete_run(study: Study, workers: Workers | None = None) -> Iterator[ModelRecord]:
     """Yield each record once it is on disk."""
     if (folder := run_folder(study)) is None:
         return
@@ -57,7 +57,7 @@ def complete_run(study: Study) -> Iterator[ModelRecord]:
     settings, (dataset, plan) = read_run(folder).settings, read_cases(folder)
     records = read_records(folder, settings.keys)
     singles = [key for key in settings.keys if key != BLEND]
-    with local_workers() as workers:
+    with nullcontext(workers) if workers else local_workers() as workers:
         missing = [key for key in singles if key not in records]
         for finished in train_models(dataset, plan, settings, missing, workers) if missing else ():
             save_finished(folder, finished)

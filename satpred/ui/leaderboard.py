@@ -7,8 +7,10 @@ from satpred.i18n import _
 from satpred.study import store
 from satpred.study.leaderboard import headline_metrics, leaderboard, predictions_table, scores_table
 from satpred.study.method import protocol_sentences
+from satpred.study.result_table import ResultTable
 from satpred.study.results import Results
-from satpred.ui import session, text, widgets
+from satpred.ui import session, widgets
+from satpred.ui.result_tables import show_table
 from satpred.validation.metrics import accuracy_metric, find_metric, metrics_for
 
 
@@ -44,8 +46,9 @@ def board(results: Results) -> None:
         _remember("model", _("Model for What-if and Actions"), models, results.study.manifest.model)
     every = third.toggle(_("Show every metric"), key="every-metric")
     table = leaderboard(results, list(metrics) if every else headline_metrics(results))
-    widgets.table(table, height="content", row_height=30)
-    text.aside(" ".join(protocol_sentences(results)))
+    # Figures stay on one line, while the model's name and the remarks wrap.
+    formats = (None, *[""] * (len(table.columns) - 2), None)
+    show_table(ResultTable(_("Leaderboard"), table, formats, tuple(protocol_sentences(results))))
     with st.container(horizontal=True):
         widgets.download_table(lambda: scores_table(results), "leaderboard", _("Leaderboard"))
         widgets.download_table(

@@ -10,8 +10,10 @@ from satpred.i18n import _
 from satpred.models.catalogue import BASELINE
 from satpred.study import diagnostics, readable
 from satpred.study.leaderboard import scores_table, settings_table
+from satpred.study.result_table import COUNT, ResultTable
 from satpred.study.results import Results
 from satpred.ui import text, widgets
+from satpred.ui.result_tables import show_table
 from satpred.validation.metrics import accuracy_metric
 
 MOST_SIDE_BY_SIDE = 4
@@ -99,8 +101,8 @@ def _tree(results: Results, root: readable.Node) -> None:
     fields, outcome = results.run.fields, results.outcome
     rules = readable.rules_table(root, fields, outcome)
     widgets.chart(tree_chart(root, fields, outcome), rules, "tree")
-    text.section(_("The whole tree as rules, worst outcome first"))
-    widgets.table(rules, "rules", column_config={_("If"): st.column_config.TextColumn(width=2000)})
+    title = _("The whole tree as rules, worst outcome first")
+    show_table(ResultTable(title, rules, (None, COUNT, None)), "rules", short=True)
 
 
 def _coefficients(results: Results, key: str) -> None:

@@ -7,10 +7,11 @@ from satpred.data.recipe import Recipe
 from satpred.data.schema import Kind, Role, Task
 from satpred.data.table import Table
 from satpred.i18n import _
-from satpred.study.columns import columns_table
+from satpred.study.columns import columns_table, findings_of, read_sentence
 from satpred.study.record import Study
 from satpred.ui import session, text, widgets
 from satpred.ui.job import run_button
+from satpred.ui.preloading import preload
 
 
 def _retarget(key: str, setting: str) -> None:
@@ -69,14 +70,7 @@ def target_controls(study: Study) -> None:
 def setup_screen(study: Study) -> None:
     table, recipe = study.data.table, study.data.recipe
     st.title(_("Confirm the target"), anchor=False)
-    text.headline(
-        _(
-            "Read {rows} rows and {columns} columns; {used} of them will be used to predict.",
-            rows=len(table.cells),
-            columns=len(table.cells.columns),
-            used=len(recipe.features),
-        )
-    )
+    text.headline(read_sentence(len(table), recipe))
     with st.container(border=True):
         target_controls(study)
         if recipe.target is not None:
@@ -87,9 +81,10 @@ def setup_screen(study: Study) -> None:
         widgets.table(columns_table(study.data), height=330)
     with changes:
         text.section(_("What cleaning did"))
-        found = study.data.cleaned.findings
+        found = findings_of(study.data)
         with st.container(height=280, border=False):
             text.findings(found)
             if not found:
                 text.say(_("Nothing needed cleaning."))
         st.page_link("pages/data.py", label=_("Review or change it"), icon=":material/table:")
+    preload()

@@ -5,12 +5,14 @@ from pathlib import Path
 
 import streamlit as st
 
-from satpred.data.schema import Kind
 from satpred.errors import SatpredError
 from satpred.i18n import LANGUAGES, _
 from satpred.study.record import Study
+from satpred.study.survey.questionnaire import has_questionnaire
 from satpred.ui import session, text
 from satpred.ui.job import job_status
+
+SIDEBAR_WIDTH = 236
 
 log = logging.getLogger(__name__)
 
@@ -18,9 +20,7 @@ log = logging.getLogger(__name__)
 def _pages(study: Study | None) -> list[st.Page]:
     """Pages with nothing to show are hidden, and still answer a direct link."""
     is_open = study is not None
-    has_ratings = study is not None and any(
-        column.kind is Kind.ORDINAL for column in study.data.recipe.columns
-    )
+    has_ratings = study is not None and has_questionnaire(study.data.recipe)
     pages = [
         ("overview", _("Overview") if is_open else _("Start"), "home", True),
         ("data", _("Data"), "table", is_open),
@@ -75,7 +75,9 @@ def show_error(error: Exception) -> bool:
 
 
 def draw(assets: Path) -> None:
-    st.set_page_config(page_icon=assets / "icon.png", layout="wide")
+    st.set_page_config(
+        page_icon=assets / "icon.png", layout="wide", initial_sidebar_state=SIDEBAR_WIDTH
+    )
     session.begin()
     study, unreadable = None, None
     try:

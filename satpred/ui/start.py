@@ -9,6 +9,7 @@ from satpred.i18n import _
 from satpred.study.library import study_from_sample, study_from_upload
 from satpred.ui import session, text
 from satpred.ui.database import database_picker
+from satpred.ui.preloading import preload
 
 
 def _upload() -> None:
@@ -45,3 +46,4 @@ def start_screen() -> None:
     database_picker()
     _samples()
     session.JOBS.warm_up()
+    preload()

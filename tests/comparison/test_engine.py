@@ -110,7 +110,7 @@ def test_the_best_models_score_and_intervals_hold_on_fresh_rows():
         finished = compared(planted(Task.REGRESSION, 250, seed), models=(*FAST, "lasso", "svm"))
         best = min(finished.values(), key=lambda one: one.record.scores.cv["mse"].value)
         members = {key: one.trained for key, one in finished.items()}
-        model = best.trained or Blended(members.get, best.record.weights, ())
+        model = best.trained or Blended(members, best.record.weights, ())
         errors = model.predict(fresh.matrix)[:, 0] - fresh.truth
         reported.append(best.record.scores.cv["mse"].value)
         fresh_mse.append(np.mean(errors**2))

@@ -30,7 +30,7 @@ def fitted(key, dataset, thorough=False, **fixed):
 
 @pytest.mark.parametrize(("key", "task"), CASES)
 def test_it_learns_and_its_saved_form_repeats_its_predictions(key, task, tmp_path):
-    dataset = planted(task)
+    dataset = planted(task, 400)
     finished = compared(dataset, models=(key,), folds=2)
     mse = {name: one.record.scores.cv["mse"].value for name, one in finished.items()}
     assert mse[key] < 0.85 * mse[BASELINE]

@@ -35,6 +35,7 @@ _FORMATS = (
     _Format((".dta",), (b"<stata_dta>",), "labelled:read_stata"),
     _Format((".parquet",), (b"PAR1",), "parquet:read_parquet", "parquet:parquet_batches"),
 )
+_PARTITIONED = _Format((), (), "partitioned:read_folder", "partitioned:folder_batches")
 SUFFIXES = tuple(suffix for known in _FORMATS for suffix in known.suffixes)
 _NO_TABLES = (
     *(b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b", b"{\\rtf", b'{"', b"[{"),
@@ -67,6 +68,8 @@ def read_batches(path: Path, options: ReadOptions = _AS_FOUND) -> Iterator[Table
 
 def _format_of(path: Path) -> _Format:
     """By the first bytes where they tell, as systems often export under the wrong ending."""
+    if path.is_dir():
+        return _PARTITIONED
     try:
         with path.open("rb") as file:
             opening = file.read(16)
@@ -77,7 +80,7 @@ def _format_of(path: Path) -> _Format:
     except OSError:
         raise SatpredError(
             _(
-                "“{file}” cannot be opened; choose a file, not a folder, that you may read.",
+                "“{file}” cannot be opened; choose a file that you may read.",
                 file=str(path),
             )
         ) from None

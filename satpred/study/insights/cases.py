@@ -29,10 +29,7 @@ def using(results: Results, key: str | None) -> Results:
 
 
 def model_of(results: Results) -> Model:
-    record, plan = results.finished(), results.plan
-    # Loaded here, so that two threads never refit one stale model at once.
-    for key in set(record.weights).union(*record.fold_weights):
-        results.trained(key)
+    plan = results.plan
     return Model(results.predictor(), results.outcome, 0 if plan.forward else plan.folds)
 
 
