@@ -3,8 +3,8 @@
     python -m benchmarks.correlations [--repeats 3]
 
 Each repeat starts a fresh server and opens the study at its Overview, as after an upload. The clock
-runs from the click on Correlations until its charts are drawn, and so includes the first import of
-the statistics libraries. Then it runs from the click on the Heatmap tab until that is drawn.
+runs from the click on Correlations until its charts are drawn; nothing of them is cached. Then it
+runs from the click on the Heatmap tab until that is drawn.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Loading what charts and tests of significance need, while the user still reads the first page."""
+"""Loading what charts and statistics need while the user still reads the first page."""
 
 import importlib
 
