@@ -1,8 +1,10 @@
 """The organisation's own Dask cluster as workers. Its machines need the same satpred."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from satpred.comparison.workers import Workers, steady_fitting
@@ -10,6 +12,10 @@ from satpred.errors import SatpredError
 from satpred.i18n import _
 
 CONNECT_SECONDS = 10
+
+
+def _itself(value: Any) -> Any:
+    return value
 
 
 def _steadily(task: Callable[..., Any], *arguments: Any) -> Any:
@@ -44,9 +50,10 @@ def cluster_workers(address: str) -> Iterator[Workers]:
     with client, steady_fitting():
         if not (threads := sum(client.nthreads().values())):
             raise SatpredError(_("The cluster has no workers; start at least one."))
+        warnings.filterwarnings("ignore", message="Sending large graph")
         yield Workers(
             _SteadyExecutor(client.get_executor(pure=False)),
             threads,
-            # On every worker, so that losing one loses nothing.
-            lambda value: client.scatter([value], broadcast=True, hash=False)[0],
+            # A task's result, unlike scattered data, is made again when its worker is lost.
+            lambda value: client.submit(partial(_itself, value), pure=False),
         )

@@ -69,6 +69,7 @@ def test_the_comparison_equals_the_local_one_though_a_worker_is_killed(cluster, 
 
     there = satpred.compare(table, "Churn", models=MODELS, cluster=address, progress=kill_a_worker)
     assert workers[0].wait() == -signal.SIGKILL
+    assert there.leaderboard["remarks"].to_dict() == local.leaderboard["remarks"].to_dict()
     pd.testing.assert_frame_equal(there.predictions, local.predictions, check_exact=True)
 
 
