@@ -1,0 +1,157 @@
+"""The dashboard in Chromium: a run, every page, a what-if, ten browsers, and twenty studies.
+
+    python -m benchmarks.pages HOME
+
+HOME is the folder that `benchmarks.scale --keep` left, with its studies and tables.
+"""
+
+import argparse
+import re
+import shutil
+import statistics
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.processes import print_reference
+from benchmarks.scale import SMALL
+from tests.browser.driver import Dashboard, Server
+
+PAGES = (
+    "Data",
+    "Correlations",
+    "Survey",
+    "Models",
+    "Drivers",
+    "What-if",
+    "Actions",
+    "Report",
+    "Overview",
+)
+DRAWN = """title => document.querySelector('h1')?.innerText === title
+  && document.querySelector('[data-testid="stApp"]').dataset.testScriptState === 'notRunning'
+  && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')"""
+# Timed inside the page, from the key press to the change of each watched element's text.
+WATCH = """selectors => {
+  const read = selector => document.querySelector(selector)?.textContent;
+  const before = selectors.map(read);
+  window.waits = selectors.map(() => null);
+  document.addEventListener('keydown', () => {
+    const start = performance.now();
+    const timer = setInterval(() => {
+      selectors.forEach((selector, at) => {
+        if (read(selector) !== before[at]) waits[at] ??= performance.now() - start;
+      });
+      if (!waits.includes(null)) clearInterval(timer);
+    }, 5);
+  }, {once: true, capture: true});
+}"""
+
+
+def new_tab(stack: ExitStack, browser, server: Server) -> Dashboard:
+    tab = stack.enter_context(Dashboard(browser, server))
+    tab.context.unroute_all()  # Intercepting requests slows them.
+    return tab
+
+
+def open_page(tab: Dashboard, title: str) -> float:
+    link = tab.page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True)
+    link.hover()
+    started = time.perf_counter()
+    link.click()
+    tab.page.wait_for_function(DRAWN, arg=title)
+    seconds = time.perf_counter() - started
+    tab.settle()
+    return seconds
+
+
+def change_a_field(tab: Dashboard, value: float) -> list[float]:
+    """Seconds to the new prediction, and to its reasons."""
+    box = tab.page.get_by_role("spinbutton", name="Signal")
+    box.fill(str(value))
+    tab.page.evaluate(WATCH, [".st-key-prediction", ".st-key-chart-reasons .cartesianlayer"])
+    box.press("Enter")
+    tab.page.wait_for_function("!waits.includes(null)")
+    tab.settle()
+    return [wait / 1000 for wait in tab.page.evaluate("waits")]
+
+
+def time_a_run(tab: Dashboard, file: Path) -> None:
+    tab.upload(file)
+    tab.go("Models")
+    time.sleep(3)  # As long as a user takes to check the settings.
+    started = time.perf_counter()
+    tab.page.locator(".st-key-run button").click()
+    tab.page.locator(".sp-table tbody tr").first.wait_for()
+    print(f"Run to the first row: {time.perf_counter() - started:.2f} s")
+    tab.page.get_by_text("is best, with").wait_for()
+    compared = time.perf_counter()
+    tab.sidebar.get_by_test_id("stProgress").wait_for(state="detached")
+    print(f"Models {compared - started:.1f} s, then drivers {time.perf_counter() - compared:.1f} s")
+
+
+def time_a_study(tab: Dashboard, study: Path) -> None:
+    sizes = [0]
+    tab.page.on(
+        "websocket", lambda line: line.on("framereceived", lambda sent: sizes.append(len(sent)))
+    )
+    tab.visit(study=study)
+    for visit in ("first", "second"):
+        times = ", ".join(f"{title} {open_page(tab, title):.2f}" for title in PAGES)
+        print(f"{study.name}, {visit} visit, seconds: {times}")
+    tab.go("What-if")
+    waits = zip(*(change_a_field(tab, value) for value in (-1, 0, 1, 2, 0.5)), strict=True)
+    print("  what-if: prediction {:.2f} s, reasons {:.2f} s".format(*map(statistics.median, waits)))
+    print(f"  largest message: {max(sizes) / 1e6:.2f} MB", flush=True)
+
+
+def time_a_crowd(tabs: list[Dashboard], study: Path, large_file: Path) -> None:
+    """Ten open tabs take turns, while an eleventh has a comparison running."""
+    runner, *agents = tabs
+    for tab in agents:
+        tab.visit("what_if", study)
+    runner.upload(large_file)
+    runner.page.locator(".st-key-run button").click()
+    runner.sidebar.get_by_test_id("stProgress").wait_for()
+    waits = [change_a_field(tab, -1)[0] for tab in agents]
+    running = runner.sidebar.get_by_test_id("stProgress").count() > 0
+    print(f"Ten browsers, job running throughout: {running}; slowest what-if {max(waits):.2f} s")
+    if running:
+        runner.press("Stop")
+
+
+def watch_memory(tab: Dashboard, study: Path) -> None:
+    held = []
+    for number in range(20):
+        copy = shutil.copytree(study, study.with_name(f"copy-{number}"))
+        tab.visit("what_if", copy)
+        status = Path(f"/proc/{tab.server.process.pid}/status").read_text()
+        held.append(int(re.search(r"VmRSS:\s*(\d+)", status)[1]) // 1024)
+        shutil.rmtree(copy)
+    print(f"Server memory after 5, 10, 15 and 20 studies: {held[4::5]} MB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("home", type=Path)
+    home = parser.parse_args().home
+    small, middle, large = sorted(home.glob("study-*"), key=lambda study: len(study.name))
+    print_reference()
+    with sync_playwright() as playwright, Server(home) as server:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        with ExitStack() as stack:
+            time_a_run(new_tab(stack, browser, server), home / f"{SMALL}.csv")
+        for study in (small, large):
+            with ExitStack() as stack:
+                time_a_study(new_tab(stack, browser, server), study)
+        with ExitStack() as stack:
+            tabs = [new_tab(stack, browser, server) for _tab in range(11)]
+            time_a_crowd(tabs, small, home / f"{middle.name.removeprefix('study-')}.csv")
+        with ExitStack() as stack:
+            watch_memory(new_tab(stack, browser, server), small)
+
+
+if __name__ == "__main__":
+    main()
