@@ -45,6 +45,8 @@ def with_target(
 
 
 def _usable_target(table: Table, column: Column, task: Task | None) -> Column:
+    if column.kind is Kind.TEXT and holds_numbers(table, column.name):
+        column = retyped(table, column, Kind.NUMBER)  # Taken for an ID, but the user knows better.
     if column.kind in (Kind.DATE, Kind.TEXT, Kind.MULTI):
         raise SatpredError(
             _(

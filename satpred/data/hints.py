@@ -62,6 +62,10 @@ SURVEY_TOOL = re.compile(
 )
 ROW = any_of("row|index|idx|serial|stt|tt|so thu tu|sl no|sr no|s no|unnamed")
 DURATION = any_of("tenure|since|age|experience|number of|so thang|so nam|so ngay|tham nien")
+DATE = re.compile(
+    r"\b(?:date|timestamp|period|dob)$|^(?:date|month|ky|thang)$|^date of |^dau thoi gian$"
+    r"|^ngay (?:ky|sinh|vao|huy|nghi viec|dang ky|bat dau|ket thuc|lap|tao|khao sat)\b|^ngay$"
+)
 PERIOD = any_of("period|month|quarter|year|week|wave|snapshot|date|ky|thang|quy|nam|tuan|dot|ngay")
 
 LEAVING = any_of(

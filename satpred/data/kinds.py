@@ -20,7 +20,7 @@ from satpred.data.figures import HIGHEST_RATING, as_number, distinct_numbers, re
 from satpred.data.parsing.dates import might_be_dates
 from satpred.data.parsing.distinct import Distinct
 from satpred.data.parsing.numbers import is_plain_number, might_be_numbers
-from satpred.data.parsing.ratings import is_non_answer
+from satpred.data.parsing.ratings import is_non_answer, rating_scores
 from satpred.data.parsing.words import answer_key, number_text
 from satpred.data.recipe import Column
 from satpred.data.schema import Kind
@@ -29,6 +29,7 @@ from satpred.findings import Finding, Severity
 from satpred.i18n import later
 
 _READABLE_SHARE = 0.9
+_SLIPS = 0.02
 _DIGITS_THAT_MATTER = re.compile(r"0\d{2,}|\d{16,}|(?:\+\d|0)\d[\d .-]{7,}\d\d")
 
 
@@ -42,7 +43,9 @@ def infer_column(table: Table, name: str) -> Column:
         return as_ordinal(column, {level: place for place, level in enumerate(book.order, 1)})
     if book.value_labels:
         return _from_codebook(table, replace(column, labelled=True), book)
-    if might_be_dates(cells) and _mostly(cells, ~np.isnat(table.dates(name).values)):
+    # Only the header tells 45292 or 20240101 from any other number.
+    dated = might_be_dates(cells) or hints.says(hints.DATE, name)
+    if dated and _mostly(cells, ~np.isnat(table.dates(name).values)):
         return as_date(table, column)
     if holds_numbers(table, name):
         column = as_number(table, column)
@@ -94,9 +97,20 @@ def _from_words(cells: Distinct, column: Column) -> Column:
     if len(cells.filled) > 3 * MAX_LEVELS:
         return column
     counts = answer_counts(cells, column.missing)
-    if found := as_ordered_words(column, list(counts)) or as_ticks(column, counts):
+    ordered = as_ordered_words(column, list(counts)) or _scale_with_slips(column, counts)
+    if found := ordered or as_ticks(column, counts):
         return found
     return column if _is_free_text(counts, cells.filled_cells) else as_category(column, counts)
+
+
+def _scale_with_slips(column: Column, counts: dict[str, int]) -> Column | None:
+    """A few slips of the keyboard leave a scale a scale; they are counted, and become blanks."""
+    if len(counts) > 25:
+        return None
+    rated = [answer for answer in counts if rating_scores([answer]) or is_non_answer(answer)]
+    if sum(counts[answer] for answer in rated) < (1 - _SLIPS) * sum(counts.values()):
+        return None
+    return as_ordered_words(column, rated)
 
 
 def _is_free_text(counts: dict[str, int], filled: int) -> bool:

@@ -1,7 +1,8 @@
 """A table's columns in words: what each is, what it is used for, and what was done to it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -42,6 +43,29 @@ SCALINGS = {
     Scaling.MIN_MAX: later("From 0 to 1"),
     Scaling.ROBUST: later("By median and quartiles"),
     Scaling.NONE: later("Not at all"),
+}
+_IN_BRIEF = {
+    "all_blank": later("All blank"),
+    "constant": later("One value throughout"),
+    "timestamp": later("Time of submission"),
+    "survey_tool": later("The survey tool's own"),
+    "identifier": later("Identifies rows"),
+    "free_text": later("Free text"),
+    "leak_source": later("Part of the target"),
+    "leak_after_outcome": later("Filled after the outcome"),
+    "leak_recoded": later("The target in another form"),
+    "leak_model_score": later("Another model's score"),
+    "leak_average": later("Contains the target"),
+    "leak_same_scale": later("Same scale as the target"),
+    "leak_included": later("Gives the answer away"),
+    "strong_predictor": later("Very strong; check it"),
+    "missing_code": later("No answer: {n}"),
+    "unreadable_value": later("Unreadable: {n}"),
+    "new_category": later("Unknown answer: {n}"),
+    "other_option": later("Other options: {n}"),
+    "answers_merged": later("Merged: {n}"),
+    "doubtful_number": later("Check the number format"),
+    "doubtful_date": later("Check the date order"),
 }
 SKETCH_ROWS = 20_000
 _SKETCH_BARS = 24
@@ -127,15 +151,24 @@ def columns_table(data: Data) -> pd.DataFrame:
 
 def sketch_bars(data: Data) -> list[list[float]]:
     """Each column's distribution, scaled to its tallest bar."""
-    bars = (shape.counts[:_SKETCH_BARS] for shape in _sketches(data))
+    shapes = zip(_sketches(data), data.recipe.columns, strict=True)
+    bars = (() if column.unfit else _tallest(shape) for shape, column in shapes)
     return [[round(count / max(*counts, 1), 2) for count in counts] for counts in bars]
 
 
-def what_was_done(data: Data) -> dict[str, list[str]]:
+def _tallest(shape: Distribution) -> Sequence[int]:
+    crowded = len(shape.answers) > _SKETCH_BARS
+    return sorted(shape.counts, reverse=True)[:_SKETCH_BARS] if crowded else shape.counts
+
+
+def what_was_done(data: Data, *, briefly: bool = False) -> dict[str, list[str]]:
     """For each column, the findings about it and the user's own choices."""
     said: dict[str, list[str]] = defaultdict(list)
     for finding in findings_of(data):
-        said[finding.column or ""].append(str(finding.message))
+        message = finding.message
+        if briefly and finding.code in _IN_BRIEF:
+            message = replace(_IN_BRIEF[finding.code], values=message.values)
+        said[finding.column or ""].append(str(message))
     averages = {
         item: column.label
         for column in data.recipe.columns

@@ -38,7 +38,9 @@ def test_a_later_file_has_its_surprises_counted_or_named(study):
         "Support": ["Excellent", None],
     }
     coded = code_rows(table_of(later), study[1])
-    np.testing.assert_array_equal(coded.matrix, [[np.nan, np.nan, 99, 5], [np.nan, 50, 1, np.nan]])
+    above = study[1].column("Support").scores[-1] + 1
+    expected = [[np.nan, np.nan, 99, above], [np.nan, 50, 1, np.nan]]
+    np.testing.assert_array_equal(coded.matrix, expected)
     assert (counted(coded.findings), coded.truth) == ({"new_category": 2, "missing_code": 1}, None)
     with pytest.raises(SatpredError, match="lacks the column “Fee”"):
         code_rows(table_of(FRAME.drop(columns="Fee")), study[1])

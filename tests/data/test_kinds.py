@@ -22,6 +22,7 @@ NAN = np.nan
         (["1 250 000", "12\u00a0500,5", "−20"], [1_250_000, 12_500.5, -20]),
         (["1.250", "0.375", "12.125"], [1.25, 0.375, 12.125]),
         (["1.250", "950", "12.500"], [1250, 950, 12_500]),
+        (["12.5-", "3", "７"], [-12.5, 3, 7]),
         (["1e3", "2.5E-1", "N/A", "-", " ", "#DIV/0!"], [1000, 0.25, NAN, NAN, NAN, NAN]),
         (["20.5", "-99", "31", "99"], [20.5, NAN, 31, 99]),
         (["-20.5", "-99", "31"], [-20.5, -99, 31]),
@@ -70,6 +71,17 @@ def test_a_code_far_outside_a_rating_is_missing(code):
 def test_dates(cells, first):
     column, values, _findings = read_as(cells)
     assert (column.kind, values[0], column.notes) == ("date", pd.Timestamp(first), ())
+
+
+@pytest.mark.parametrize("cells", [[45292, 45300], ["20240101", "20240109"], [202401, 202402]])
+def test_figures_are_dates_only_under_a_header_that_says_so(cells):
+    assert read_as(cells, "Start date")[1][0] == pd.Timestamp("2024-01-01")
+    assert read_as(cells, "Revenue")[0].kind == "number"
+
+
+def test_a_slip_leaves_a_scale_ordered_and_is_counted():
+    column, _values, findings = read_as(["Disagree", "Neutral", "Agree"] * 30 + ["Agre", "Agree."])
+    assert (column.kind, counted(findings)) == ("ordinal", {"new_category": 1, "answers_merged": 1})
 
 
 def test_a_doubtful_date_is_day_first_and_says_so():

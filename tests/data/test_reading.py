@@ -80,6 +80,13 @@ def test_qualtrics_questions_become_labels(written, import_ids):
     )
 
 
+def test_a_row_of_units_joins_the_labels_but_a_row_of_blanks_is_data(written):
+    rows = "A,1.5,20\nB,2.5,30\n"
+    table = read_table(written(f"Farm,Area,Yield\n,ha,(kg)\n{rows}"))
+    assert (len(table), table.labels) == (2, {"Area": "Area (ha)", "Yield": "Yield (kg)"})
+    assert len(read_table(written(f"Farm,Area,Yield\nC,NULL,#N/A\n{rows}"))) == 3
+
+
 def test_a_table_without_headers_keeps_its_first_row(written):
     table = read_table(written("5.1,3.5,a\n4.9,3.0,b\n4.7,3.2,a\n"))
     assert (len(table), table.names[0]) == (3, "Column 1")

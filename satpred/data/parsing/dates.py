@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from satpred.arrays import Integers
 from satpred.data.parsing.distinct import Distinct, flags, matches
+from satpred.data.parsing.numbers import read_numbers
 
 _MONTH_NAMES = (
     *("jan(?:uary)?", "feb(?:ruary)?", "mar(?:ch)?", "apr(?:il)?", "may", "june?", "july?"),
@@ -20,6 +21,7 @@ _DATE = (
     r"(?:(?:T|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
     r" ?(?P<half>am|pm|sa|ch)? ?(?:z|[a-z]{3,4})?(?:[-+]\d\d?:?\d{0,2})?)?$"
 )
+_SERIAL = re.compile(r"[1-5]\d{4}(\.\d+)?")
 _YEAR = r"((?:19|20)\d\d)"
 _MIGHT_BE_DATE = re.compile(
     rf"(?i)\d[-/.] ?\d\d?[-/.] ?\d|(?<!\d){_YEAR}(?!\d)|\b(?:{'|'.join(_MONTH_NAMES)})\b.*\d"
@@ -32,6 +34,8 @@ def _rewrites() -> list[tuple[str, str]]:
         (r"^(?:ngày )?(\d\d?) (?:tháng|thg) (\d\d?),? (?:năm )?(\d{4})", r"\3-\2-\1"),
         (rf"^(?:tháng |t)?(\d\d?)(?:[-/]| năm ){_YEAR}$", r"\2-\1-1"),
         (rf"^{_YEAR}[-/m](\d\d?)$", r"\1-\2-1"),
+        (rf"^{_YEAR}(\d\d)(\d\d)$", r"\1-\2-\3"),
+        (rf"^{_YEAR}(\d\d)$", r"\1-\2-1"),
         (r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ", ""),
     ]
     for quarter in range(1, 5):
@@ -67,6 +71,8 @@ def read_dates(column: Distinct, day_first: bool = True) -> Dates:
     """`day_first` settles only what the column leaves open."""
     if column.holds_dates:
         return Dates(column.values.to_numpy(zero_copy_only=False).astype("datetime64[s]"))
+    if len(column.sample) and all(map(_SERIAL.fullmatch, column.sample)):
+        return _from_serials(column)
     parts = pc.extract_regex(_standardised(column), _DATE)
     found = flags(parts.is_valid())
     a, b, c, hour, minute, second = (
@@ -92,6 +98,14 @@ def read_dates(column: Distinct, day_first: bool = True) -> Dates:
     real = found & (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
     moments = days + (hour * 3600 + minute * 60 + second).astype("timedelta64[s]")
     return Dates(np.where(real, moments, np.datetime64("NaT", "s")), day_first, doubtful)
+
+
+def _from_serials(column: Distinct) -> Dates:
+    """A spreadsheet's day numbers, which show where a date has lost its format."""
+    days = read_numbers(column).values
+    known = (days > 0) & (days < 100_000)
+    seconds = np.rint(np.where(known, days, 0) * 86_400).astype("timedelta64[s]")
+    return Dates(np.where(known, np.datetime64("1899-12-30") + seconds, np.datetime64("NaT", "s")))
 
 
 def _standardised(column: Distinct) -> pa.Array:

@@ -13,14 +13,13 @@ from satpred.arrays import Flags, Integers
 from satpred.data.parsing.words import tidy
 
 # "None" and "Không" are absent on purpose: people give them as answers.
-_BLANK_MARKS = (
+_NOTHING = (
     *("", "-", "--", "---", "–", "—", ".", "?", "n/a", "na", "n.a.", "n.a", "nan", "NaN", "NaT"),
     *("null", "(null)", "<na>", "\\n", "(blank)", "#n/a", "#null!", "#div/0!", "#value!"),
     *("#ref!", "#num!", "#name?"),
 )
-_BLANKS = pa.array(
-    sorted({form for mark in _BLANK_MARKS for form in (mark, mark.upper(), mark.title())})
-)
+BLANK_MARKS = {form for mark in _NOTHING for form in (mark, mark.upper(), mark.title())}
+_BLANKS = pa.array(sorted(BLANK_MARKS))
 _SAMPLE_SIZE = 300
 
 

@@ -93,11 +93,13 @@ def _floats(values: pa.Array) -> Floats:
 
 def _bare(text: pa.Array) -> pa.Array:
     """Without currency, unit and spaces; an accountant's brackets become a minus sign."""
-    if not matches(text, r"[^-\d.,]").any():
+    if not matches(text, r"[^-\d.,]|\d-$").any():
         return text
+    text = pc.utf8_normalize(text, "NFKC") if matches(text, "[０-９]").any() else text
     for pattern, replacement in (
         ("[−–]", "-"),
         (r"^\((.*)\)$", r"-\1"),
+        (r"^(.*\d)-$", r"-\1"),
         (_UNIT, r"\1"),
         (r"(\d)[ '’](\d{3})\b", r"\1\2"),
         (r"(\d)[ '’](\d{3})", r"\1\2"),

@@ -130,7 +130,8 @@ def rating_scores(answers: Sequence[str]) -> list[float] | None:
     mirrored = sorted(sizes | {-size for size in sizes})
     lacks_only_an_end = len(mirrored) == 7 and set(ranks) >= set(mirrored[1:-1])
     balanced = len(mirrored) <= 5 or (lacks_only_an_end and len(ranks) == 6)
-    return _places(ranks, mirrored if balanced else sorted(ranks))
+    lopsided = max(ranks) > max(_STRENGTHS)  # Scales that end in "Excellent" have no mirror.
+    return _places(ranks, mirrored if balanced and not lopsided else sorted(ranks))
 
 
 def numbered_scores(answers: Sequence[str]) -> list[float] | None:

@@ -24,7 +24,9 @@ def tidy(text: str) -> str:
 @lru_cache(maxsize=50_000)
 def answer_key(text: str) -> str:
     """Equal for two spellings of one answer or header, such as `Yes` and `yes `, `1` and `1.0`."""
-    key = tidy(text).casefold()
+    key = unicodedata.normalize("NFKC", tidy(text)).casefold()
+    if key.endswith(".") and key[-2:-1].isalpha():
+        key = key[:-1]
     if whole := _PADDED_DECIMAL.fullmatch(key):
         return whole[1]
     if key.isascii():
@@ -33,7 +35,7 @@ def answer_key(text: str) -> str:
 
 
 def unaccented(text: str) -> str:
-    return _MARKS.sub("", unicodedata.normalize("NFD", text)).replace("đ", "d").replace("Đ", "D")
+    return _MARKS.sub("", unicodedata.normalize("NFKD", text)).replace("đ", "d").replace("Đ", "D")
 
 
 @lru_cache(maxsize=50_000)

@@ -114,6 +114,8 @@ def _footer_start(body: pd.DataFrame, empty: Flags) -> int:
 
 def _is_note(filled: Sequence[str], after_gap: bool) -> bool:
     opening = f"{plain_words(filled[0])} "
+    if not any(map(str.isalnum, "".join(filled))) and len(filled[0]) > 2:
+        return True  # A ruled line.
     is_sentence = opening.count(" ") > 2 and not is_figure(filled[0])
     return opening.startswith(tuple(f"{note} " for note in _NOTES)) or (
         is_sentence and (after_gap or opening.endswith(("rows affected ", "rows selected ")))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from satpred.data.parsing.distinct import BLANK_MARKS
 from satpred.data.parsing.words import tidy
 from satpred.errors import SatpredError
 from satpred.findings import Finding, Severity
@@ -130,10 +131,23 @@ def _read_header(rows: list[list[str]]) -> tuple[list[str], list[str], int]:
     if _is_upper_header(first, second, body):
         return _joined(first, second), unlabelled, 2
     wording = [second[place] for place in _figure_columns(body)]
-    worded = all(len(cell) > 3 and not is_figure(cell) for cell in wording)
+    worded = all(
+        len(cell) > 3 and cell not in BLANK_MARKS and not is_figure(cell) for cell in wording
+    )
     if worded and len(set(wording)) >= 2 and _filled(second) >= _filled(first):
         return first, second, 2
+    if _holds_units(second, body):
+        pairs = zip(first, second, strict=True)
+        return first, [unit and f"{name} ({unit.strip('()[]')})" for name, unit in pairs], 2
     return first, unlabelled, 1
+
+
+def _holds_units(row: Row, body: Sequence[Row]) -> bool:
+    """No figure, yet words above several columns of figures, and none that the rows repeat."""
+    units = [row[place] for place in _figure_columns(body) if row[place]]
+    units = [unit for unit in units if unit not in BLANK_MARKS]
+    recurs = any(cell and cell == other[at] for other in body for at, cell in enumerate(row))
+    return len(units) > 1 and not recurs and not any(map(is_figure, row))
 
 
 def _joined(upper: Row, lower: Row) -> list[str]:

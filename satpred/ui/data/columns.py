@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from satpred.charts.columns import distribution_chart
+from satpred.charts.theme import BLUE
 from satpred.data.recipe import Column
 from satpred.data.summary import distribution, mean_of
 from satpred.i18n import _, rounded
@@ -24,36 +25,34 @@ _LISTING, _CHOSEN = "data-listing", "data-column"
 
 def columns_tab(study: Study) -> None:
     data = study.data
-    done = what_was_done(data)
-    _listing(data, done)
+    _listing(data)
     labels = {column.name: column.label for column in data.recipe.columns}
+    first = next((column.name for column in data.recipe.features), None)
     with st.container(border=True):
         picture, controls = st.columns(2, gap="large")
         with picture:
-            name = widgets.pick(_("Look at a column"), labels, None, _CHOSEN)
+            name = widgets.pick(_("Look at a column"), labels, first, _CHOSEN)
             column = data.recipe.column(name)
             _picture(data, column)
-            text.bullets(done[name])
+            text.bullets(what_was_done(data)[name])
         with controls:
             column_controls(data, column)
 
 
-def _listing(data: Data, done: dict[str, list[str]]) -> None:
+def _listing(data: Data) -> None:
     def follow_click() -> None:
         for row, _header in st.session_state[_LISTING].selection.cells:
             st.session_state[_CHOSEN] = data.recipe.names[row]
 
     frame = columns_table(data)
-    frame[_("What was done")] = [" ".join(said) for said in done.values()]
+    frame[_("What was done")] = list(map(" · ".join, what_was_done(data, briefly=True).values()))
     shown = frame.copy()
     shown.insert(4, _("Distribution"), sketch_bars(data))
     looks = {
-        _("Column"): st.column_config.TextColumn(width=210),
-        _("Values"): st.column_config.TextColumn(width=170),
+        _("Column"): st.column_config.TextColumn(width=240),
+        _("Values"): st.column_config.TextColumn(width=140),
         _("What was done"): st.column_config.TextColumn(width=190),
-        _("Distribution"): st.column_config.BarChartColumn(
-            width=95, y_min=0, y_max=1, color="blue"
-        ),
+        _("Distribution"): st.column_config.BarChartColumn(width=95, y_min=0, y_max=1, color=BLUE),
     }
     with st.container(gap=None):
         widgets.table(

@@ -5,6 +5,7 @@ import streamlit as st
 
 from satpred.data.edits import with_role
 from satpred.data.schema import Role
+from satpred.data.table import quoted
 from satpred.findings import Severity
 from satpred.i18n import _, ngettext
 from satpred.study.columns import findings_of
@@ -16,16 +17,30 @@ _MOST_SHOWN = 40
 
 
 def leading_warnings(study: Study) -> None:
-    warnings = [found for found in findings_of(study.data) if found.severity is Severity.WARNING]
-    if len(warnings) == 1:
-        text.warn(warnings[0].message)
-    elif warnings:
-        text.warn(
+    leaks = [column for column in study.data.recipe.with_role(Role.EXCLUDED) if column.leak]
+    if leaks:
+        text.note(
             ngettext(
-                "{first} {n} more warning is under “What was done”.",
-                "{first} {n} more warnings are under “What was done”.",
-                len(warnings) - 1,
-                first=str(warnings[0].message),
+                "{n} column would give the answer away and was left out: {names}.",
+                "{n} columns would give the answer away and were left out: {names}.",
+                len(leaks),
+                names=quoted((column.label for column in leaks), 3),
+            )
+        )
+    told = {(column.name, column.leak.code) for column in leaks if column.leak}
+    warnings = [
+        found
+        for found in findings_of(study.data)
+        if found.severity is Severity.WARNING and (found.column, found.code) not in told
+    ]
+    if warnings:
+        text.warn(warnings[0].message)
+    if more := len(warnings[1:]):
+        text.aside(
+            ngettext(
+                "{n} more warning is under “What was done”.",
+                "{n} more warnings are under “What was done”.",
+                more,
             )
         )
 

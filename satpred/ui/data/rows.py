@@ -79,7 +79,7 @@ def _new_filter(data: Data) -> None:
     labels = {
         column.name: column.label
         for column in data.recipe.columns
-        if column.kind is not Kind.TEXT and column.role is not Role.ID
+        if column.kind is not Kind.TEXT and column.role is not Role.ID and not column.unfit
     }
     if not labels:
         return

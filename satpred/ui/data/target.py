@@ -24,7 +24,7 @@ def target_tab(study: Study) -> None:
 def _from_scale(data: Data) -> None:
     text.say(_("The mean of a scale's items, such as four questions on satisfaction."))
     if not data.recipe.scales:
-        text.aside(_("No scale was found. You can define one on the Survey page."))
+        text.aside(_("No rating scale was found in this table."))
         return
     scale = st.selectbox(_("Scale"), [scale.name for scale in data.recipe.scales])
     if st.button(_("Predict its mean")):
