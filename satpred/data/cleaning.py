@@ -23,6 +23,8 @@ class Cleaned:
     """Indexed by position in the table. Numbers and ordinal scores are float64, categories and
     ticked answers Categorical, dates datetime, IDs and text str."""
     findings: tuple[Finding, ...] = ()
+    unique: frozenset[str] = frozenset()
+    """Columns known to repeat no value, which spares a search for shared IDs."""
 
 
 def clean(table: Table, recipe: Recipe) -> Cleaned:
@@ -43,6 +45,7 @@ def clean_columns(
     headers = _headers(table, recipe, names)
     made: dict[str, pd.Series] = {}
     findings: list[Finding] = []
+    unique: set[str] = set()
 
     def typed(name: str) -> pd.Series:
         if name not in made:
@@ -51,13 +54,15 @@ def clean_columns(
                 reading = read_column(table, column, headers[name])
                 made[name] = reading.series(rows)
                 findings.extend(reading.findings(name))
+                if column.kind is Kind.TEXT and len(reading.cells.values) == len(table):
+                    unique.add(name)
             else:
                 sources = column.derivation.sources if column.derivation else ()
                 made[name] = _derived(column, [(columns[s], typed(s)) for s in sources])
         return made[name]
 
     frame = pd.DataFrame({name: typed(name) for name in names}, range(len(rows)), copy=False)
-    return Cleaned(frame.set_axis(rows), tuple(findings))
+    return Cleaned(frame.set_axis(rows), tuple(findings), frozenset(unique))
 
 
 def absent_columns(table: Table, recipe: Recipe, names: Sequence[str]) -> list[str]:
@@ -97,8 +102,8 @@ def _derived(column: Column, sources: list[tuple[Column, pd.Series]]) -> pd.Seri
     if derivation.method is Method.FILLED:
         codes = source.notna().to_numpy().astype(int)
     else:
-        # Rounded, so that a mean of 3.9999999999 is 4.
-        codes = np.where(source.isna(), -1, source.round(9) >= derivation.threshold)
+        # A mean of 3.9999999999 is 4.
+        codes = np.where(source.isna(), -1, source >= derivation.threshold - 1e-9)
     return pd.Series(pd.Categorical.from_codes(codes, categories=column.levels))
 
 

@@ -48,7 +48,7 @@ def build_dataset(table: Table, recipe: Recipe) -> Dataset:
     truth = truth_of(cleaned.frame[outcome.column], recipe.column(outcome.column), outcome)
     check_trainable(recipe, cleaned.frame[outcome.column], truth)
     matrix, fields = code_columns(cleaned, recipe, [column.name for column in recipe.features])
-    grouping = find_groups(cleaned.frame, recipe)
+    grouping = find_groups(cleaned, recipe)
     return Dataset(
         matrix=matrix,
         fields=fields,

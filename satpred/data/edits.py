@@ -139,8 +139,15 @@ def with_role(table: Table, recipe: Recipe, column: str, role: Role) -> Recipe:
     if role is Role.FEATURE and chosen.kind is Kind.TEXT:
         kind = Kind.NUMBER if holds_numbers(table, chosen.name) else Kind.CATEGORY
         chosen = retyped(table, chosen, kind)
-    if role is Role.ID and chosen.derivation:
-        raise SatpredError(_("“{column}” is computed, so it is no ID.", column=chosen.name))
+    computing = (other.derivation.sources for other in recipe.columns if other.derivation)
+    if role is Role.ID and (chosen.derivation or any(chosen.name in used for used in computing)):
+        raise SatpredError(
+            _("“{column}” is part of a computed column, so it cannot be an ID.", column=chosen.name)
+        )
+    if role is Role.ID:
+        others = tuple(rule for rule in recipe.filters if rule.column != chosen.name)
+        scales = tuple(scale for scale in recipe.scales if chosen.name not in scale.items)
+        recipe = replace(recipe, filters=others, scales=scales)
     return reviewed(table, recipe.replacing(replace(chosen, role=role, role_chosen=True)))
 
 

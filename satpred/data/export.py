@@ -9,14 +9,16 @@ from typing import IO, Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from satpred.data.parsing.distinct import as_text, contiguous, matches
 from satpred.data.table import storable
 from satpred.errors import SatpredError
 from satpred.i18n import _
 
-_FORMULA_START = r"\s*[=+\-@]|[\t\r]"
+_FORMULA_START = r"^(?:\s*[-=+@]|[\t\r])"
 # A signed number or a lone dash cannot run, and must stay as it was typed.
-_HARMLESS = r"\s*(?:[-+][\d.,]+(?:[eE][-+]?\d+)?%?|-+)\s*"
+_HARMLESS = r"^ *(?:[-+][\d.,]+(?:[eE][-+]?\d+)?%?|-+) *$"
 _SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
 _EXCEL_DIGITS = 15
 
@@ -65,22 +67,30 @@ def _writer(suffix: str) -> Callable[[Iterable[pd.DataFrame], IO[bytes]], None]:
     return writers[ending]
 
 
-def _defused(cells: pd.Series) -> pd.Series:
-    if cells.dtype.kind in "biufMm":
-        return cells
-    text = cells.astype("str")
-    risky = text.str.match(_FORMULA_START)
-    return text.mask(risky & ~text.str.fullmatch(_HARMLESS), "'" + text) if risky.any() else text
+def _csv_cells(cells: pd.Series) -> pa.Array:
+    """Defused, and quoted only where that is needed; Arrow's own writer quotes all text."""
+    text = as_text(contiguous(storable(cells)))
+    if cells.dtype.kind in "biufM" or not matches(text, f'{_FORMULA_START}|[",\r\n]').any():
+        return text
+    risky = matches(text, _FORMULA_START) & ~matches(text, _HARMLESS)
+    text = pc.if_else(risky, pc.utf8_replace_slice(text, 0, 0, "'"), text)
+    return pc.replace_substring_regex(
+        pc.replace_substring(text, '"', '""'), r'(?s)^.*[",\r\n].*$', r'"\0"'
+    )
+
+
+def _csv_lines(frame: pd.DataFrame) -> bytes:
+    columns = [_csv_cells(cells) for _name, cells in frame.items()]
+    lines = pc.binary_join_element_wise(*columns, pa.scalar(",", pa.large_string()))
+    return "\r\n".join([*lines.to_pylist(), ""]).encode()
 
 
 def _write_csv(frames: Iterable[pd.DataFrame], file: IO[bytes]) -> None:
     file.write(codecs.BOM_UTF8)  # Without it, Excel garbles Vietnamese.
     for batch, frame in enumerate(frames):
-        safe = pd.DataFrame(
-            {at: _defused(cells) for at, (_name, cells) in enumerate(frame.items())}
-        )
-        header = batch == 0 and _defused(pd.Series(frame.columns, dtype="str")).tolist()
-        file.write(safe.to_csv(index=False, header=header, lineterminator="\r\n").encode())
+        if batch == 0:
+            file.write(_csv_lines(pd.DataFrame([list(map(str, frame.columns))])))
+        file.write(_csv_lines(frame))
 
 
 def _write_parquet(frames: Iterable[pd.DataFrame], file: IO[bytes]) -> None:

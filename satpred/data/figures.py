@@ -57,13 +57,13 @@ def refined(table: Table, column: Column) -> Column:
         return column
     values = np.unique(values)
     levels = {number_text(value): float(value) for value in values}
-    if hints.says(hints.COUNT, column.name) and not _asks_opinion(column) and len(values) > 1:
+    if _is_count(column) and not _asks_opinion(column) and len(values) > 1:
         return column
     two_way = set(values) in ({0, 1}, {1, 2}, {-1, 1})
-    named_code = hints.says(hints.NOMINAL, column.name) and not _is_quantity(column)
+    named_code = hints.says(hints.NOMINAL, column.name)
     if two_way or len(values) == 1 or (named_code and not _asks_opinion(column)):
         return as_category(column, levels)
-    if _could_be_rating(values) and (_asks_opinion(column) or not _is_quantity(column)):
+    if _could_be_rating(values):
         return as_ordinal(column, levels)
     return column
 
@@ -74,10 +74,8 @@ def _asks_opinion(column: Column) -> bool:
     return is_sentence or hints.says(hints.OPINION, column.name, column.label)
 
 
-def _is_quantity(column: Column) -> bool:
-    return hints.says(hints.COUNT, column.name) or (
-        hints.says(hints.MEASUREMENT, column.name) and hints.says(hints.NOMINAL, column.name)
-    )
+def _is_count(column: Column) -> bool:
+    return hints.says(hints.COUNT, column.name)
 
 
 def _could_be_rating(values: Floats) -> bool:
@@ -93,7 +91,7 @@ def _no_answer_codes(values: Floats, column: Column) -> list[float]:
             coded |= values == -1
         rest = values[~coded]
         if len(set(rest)) > 1 and _could_be_rating(rest):
-            if rest.min() >= 1 and rest.max() == 9 and not _is_quantity(column):
+            if rest.min() >= 1 and rest.max() == 9 and not _is_count(column):
                 # A 9 in an item that otherwise stops at 5.
                 coded |= (values == 9) & (len(set(rest)) > 3 and not np.isin(rest, (6, 7, 8)).any())
             if rest.min() >= 0:

@@ -91,6 +91,7 @@ PREDICTION = any_of(
     "predicted|prediction|pred|probability|prob|proba|propensity|forecast|model|classifier|yhat"
     "|du bao|du doan|xac suat"
 )
+RISK = any_of("risk|rui ro|nguy co")
 SCORE = any_of("score|risk|likelihood|index|p|diem|rui ro|nguy co|kha nang")
 
 

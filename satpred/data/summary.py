@@ -12,10 +12,11 @@ from satpred.data.coding import outcome_of
 from satpred.data.parsing.numbers import is_plain_number
 from satpred.data.recipe import Column, Recipe
 from satpred.data.schema import Kind
+from satpred.data.table import quoted
 from satpred.data.target import check_trainable, truth_of, unlabelled_rows
 from satpred.errors import SatpredError
 from satpred.findings import Finding, Severity
-from satpred.i18n import later
+from satpred.i18n import later, nlater
 
 _BINS = 24
 _COMMONEST_TEXTS = 10
@@ -27,11 +28,13 @@ class Distribution:
     answers: tuple[str, ...] = ()
     edges: tuple[float, ...] = ()
     """In place of answers, the bins of a number or a date (in days since 1970)."""
+    extent: tuple[float, float] | None = None
+    """The lowest and the highest value."""
 
 
 def all_findings(cleaned: Cleaned, recipe: Recipe) -> tuple[Finding, ...]:
     """Those of the dataset, without the cost of coding it. Warnings come first."""
-    found = [*cleaned.findings, *find_groups(cleaned.frame, recipe).findings]
+    found = [*cleaned.findings, *find_groups(cleaned, recipe).findings, *_blanks(cleaned, recipe)]
     if recipe.target is not None:
         answers = cleaned.frame[recipe.target]
         found += unlabelled_rows(answers)
@@ -42,6 +45,21 @@ def all_findings(cleaned: Cleaned, recipe: Recipe) -> tuple[Finding, ...]:
             said = later("{reason}", reason=str(error))
             found.insert(0, Finding("cannot_train", said, recipe.target, Severity.WARNING))
     return tuple(sorted(found, key=lambda finding: finding.severity is Severity.NOTE))
+
+
+def _blanks(cleaned: Cleaned, recipe: Recipe) -> list[Finding]:
+    counts = {
+        column.label: int(cleaned.frame[column.name].isna().sum()) for column in recipe.features
+    }
+    if not (total := sum(counts.values())):
+        return []
+    said = nlater(
+        "{n} cell is blank, in {columns}; its row is kept.",
+        "{n} cells are blank, in {columns}; their rows are kept.",
+        total,
+        columns=quoted(sorted(filter(counts.get, counts), key=lambda name: -counts[name]), 3),
+    )
+    return [Finding("blanks", said)]
 
 
 def mean_of(values: pd.Series, column: Column) -> float | None:
@@ -73,7 +91,8 @@ def distribution(values: pd.Series, column: Column) -> Distribution:
     if not len(numbers):
         return Distribution(())
     tally, edges = np.histogram(numbers, _bin_edges(numbers))
-    return Distribution(tuple(tally.tolist()), edges=tuple(edges.tolist()))
+    extent = (float(numbers.min()), float(numbers.max()))
+    return Distribution(tuple(tally.tolist()), (), tuple(edges.tolist()), extent)
 
 
 def _bin_edges(numbers: Floats) -> Floats:

@@ -152,7 +152,7 @@ def storable(cells: pd.Series) -> pd.Series:
     if isinstance(cells.dtype, pd.CategoricalDtype):
         cells = cells.astype(object)
     if cells.dtype.kind == "M":
-        moments = pd.Series(pd.DatetimeIndex(cells).tz_localize(None))
+        moments = pd.Series(pd.DatetimeIndex(cells).tz_localize(None), cells.index)
         return moments.astype("datetime64[us]")
     if cells.dtype == "float32":
         # Through text, or 0.1 would become 0.10000000149.

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -109,12 +110,12 @@ def _sketches(data: Data) -> list[Distribution]:
 def bin_names(shape: Distribution, column: Column) -> list[str]:
     if not shape.edges:
         return list(shape.answers)
-    return [span(column, *ends) for ends in zip(shape.edges, shape.edges[1:], strict=False)]
+    # A bin of whole numbers has its edges halfway between them.
+    inset = 0.5 * all(edge % 1 == 0.5 for edge in shape.edges)
+    return [_span(column, low + inset, high - inset) for low, high in pairwise(shape.edges)]
 
 
-def span(column: Column, low: float, high: float) -> str:
-    if low % 1 == high % 1 == 0.5:  # A bin of whole numbers.
-        low, high = low + 0.5, high - 0.5
+def _span(column: Column, low: float, high: float) -> str:
     first, last = value_text(column, low), value_text(column, high)
     return first if first == last else _("{low} to {high}", low=first, high=last)
 
@@ -127,8 +128,8 @@ def value_text(column: Column, value: float) -> str:
 
 
 def _examples(shape: Distribution, column: Column) -> str:
-    if shape.edges:
-        return span(column, shape.edges[0], shape.edges[-1])
+    if shape.extent:
+        return _span(column, *shape.extent)
     if column.kind is Kind.ORDINAL and shape.answers:
         return _("{low} to {high}", low=shape.answers[0], high=shape.answers[-1])
     commonest = np.argsort(-np.array(shape.counts), kind="stable")[:3]

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import satpred
 from satpred.data.coding import build_dataset
 from satpred.data.edits import with_role, with_rows_kept_together
 from satpred.data.proposal import propose_recipe
@@ -38,11 +39,12 @@ def test_ids_constants_text_and_timestamps_are_left_out_but_measurements_stay(ra
         "y": random.normal(size=ROWS),
         "Joined": start + random.integers(0, 10**8, ROWS),
         "Branch ID": random.integers(1, 30, ROWS),
+        "Surname": [f"Name{number}" for number in random.integers(0, 200, ROWS)],
         "Town": [f"Town {number}" for number in random.integers(0, 500, ROWS)],
     }
     assert reasons(columns) == {
         "Timestamp": "timestamp",
-        **dict.fromkeys(("n", "ref", "enc"), "identifier"),
+        **dict.fromkeys(("n", "ref", "enc", "Surname"), "identifier"),
         "Country": "constant",
         "Nothing": "all_blank",
         "Comment": "free_text",
@@ -145,6 +147,19 @@ def test_doubled_rows_stay_together_whatever_their_target(random, coarse):
 def test_repeats_among_three_yes_no_columns_are_chance(random, rows):
     frame = pd.DataFrame(random.choice(["Yes", "No"], (rows, 4)), columns=list("abcy"))
     assert dataset_of(frame).groups is None
+
+
+def test_doubled_noise_scores_at_chance_and_three_yes_no_columns_keep_their_score(random, tmp_path):
+    def accuracy(frame, name):
+        study = satpred.compare(frame, "y", out=tmp_path / name, models=["knn", "cart"])
+        return study.leaderboard["accuracy"].max()
+
+    noise = pd.DataFrame(random.normal(size=(300, 5))).add_prefix("x")
+    noise["y"] = np.resize([0, 1], 300)
+    assert accuracy(pd.concat([noise, noise]), "noise") < 0.58
+    answers = pd.DataFrame(random.integers(0, 2, (600, 3)), columns=list("abc"))
+    answers["y"] = (answers.sum(axis=1) % 2) ^ (random.random(600) < 0.1)
+    assert accuracy(answers, "parity") == pytest.approx(0.9, abs=0.04)
 
 
 def test_a_panel_is_grouped_by_its_id_and_names_its_period(random):

@@ -18,6 +18,15 @@ def test_csv_has_a_bom_and_no_formula():
     assert lines[1].endswith(",100000000000000001,-1.5")
 
 
+def test_csv_cells_come_back_as_they_were():
+    text = ['a,"b"', "two\nlines", None, '=A1,"x"']
+    frame = pd.DataFrame({"a,b": text, "id": [12345678901.0, None, 2, 3], "p": [0.1, 1e-9, 1, 2]})
+    back = pd.read_csv(io.BytesIO(table_bytes(frame, ".csv")), dtype=str, keep_default_na=False)
+    assert back["a,b"].tolist() == [*text[:2], "", "'" + text[3]]
+    assert back["id"].tolist() == ["12345678901", "", "2", "3"]
+    assert back["p"].astype(float).tolist() == frame["p"].tolist()
+
+
 def test_a_workbook_holds_text_as_text_under_legal_sheet_names():
     book = openpyxl.load_workbook(io.BytesIO(workbook_bytes({"a/b": FRAME, "A?B": FRAME})))
     assert book.sheetnames == ["a b", "A B (2)"]

@@ -42,6 +42,16 @@ def test_a_doubtful_number_is_settled_by_the_file_or_else_reported():
     assert (values.tolist(), findings[0].code) == ([1.25, 3.125], "doubtful_number")
 
 
+def test_a_long_column_of_fine_measurements_is_read_like_a_short_one():
+    numbers = np.random.default_rng(0).normal(size=60_000).round(7)
+    cells = pd.Series(numbers).astype("str")
+    cells[[5, 59_000]] = ["N/A", None]
+    numbers[[5, 59_000]] = NAN
+    column, values, findings = read_as(cells)
+    np.testing.assert_array_equal(values, numbers)
+    assert (column.role, counted(findings)) == ("feature", {"missing_code": 1})
+
+
 def test_an_unreadable_number_is_counted():
     _column, values, findings = read_as([*map(str, range(20, 80, 3)), "abc", "abc"], "Age")
     assert (values.isna().sum(), counted(findings)) == (2, {"unreadable_value": 2})

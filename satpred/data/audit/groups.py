@@ -8,7 +8,7 @@ import pandas as pd
 
 from satpred.arrays import Floats, Integers
 from satpred.data import hints
-from satpred.data.cleaning import as_floats
+from satpred.data.cleaning import Cleaned, as_floats
 from satpred.data.recipe import Column, Recipe
 from satpred.data.schema import Kind, Role
 from satpred.findings import Finding
@@ -39,11 +39,11 @@ def main_id(recipe: Recipe) -> Column | None:
     return max(recipe.with_role(Role.ID), key=preference, default=None)
 
 
-def find_groups(frame: pd.DataFrame, recipe: Recipe) -> Grouping:
-    """`frame` is the cleaned table. The target plays no part."""
-    person = main_id(recipe)
+def find_groups(cleaned: Cleaned, recipe: Recipe) -> Grouping:
+    """The target plays no part."""
+    frame, person = cleaned.frame, main_id(recipe)
     findings, period, by_id, by_copy = [], None, None, None
-    if person and recipe.keep_together and len(frame):
+    if person and recipe.keep_together and len(frame) and person.name not in cleaned.unique:
         # A name is no proof that two rows are one person.
         ids = frame[person.name].str.lower().factorize()[0]
         named = hints.says(hints.CONTACT, person.name) and not person.role_chosen

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from satpred.arrays import Floats, Integers
+from satpred.arrays import Flags, Floats, Integers
 from satpred.data import hints
 from satpred.data.audit.averages import averages_of_target, parts_of_target
 from satpred.data.audit.evidence import (
@@ -99,30 +99,30 @@ def _filled_after_outcome(evidence: Evidence) -> Suspects:
     """A cancel date or reason: blank, or one stock phrase, for everyone outside one class."""
     if evidence.is_score:
         return
-    sizes = np.bincount(evidence.classes)
+    said = later("“{column}” was left out: it is filled in for only one outcome of “{target}”.")
     for column, values in _columns(evidence):
-        filled = ~np.isnan(values)
-        least_cover = 0.0
+        filled, least_cover = ~np.isnan(values), 0.0
         if filled.all():
-            stock = values[evidence.is_event == 0][:1]
-            filled = values != stock
+            filled = values != values[np.argmin(evidence.is_event)]
+            # Without blanks or a telling name, only a whole class is proof.
             least_cover = 0.0 if hints.says(hints.LEAVING, column.name) else 0.9
-        among = np.bincount(evidence.classes[filled], minlength=len(sizes))
-        inside, top = int(among.max()), int(among.argmax())
-        share = sizes[top] / sizes.sum()
-        if share > 0.5:
-            least_cover = 0.9  # Most rows are of this class, so a small clean group proves little.
-        whole_class = inside == sizes[top] == among.sum() and inside >= 5
-        if not whole_class and inside * math.log(share) > _BEYOND_CHANCE:
-            continue
-        if inside >= (1 - _SLIPS) * among.sum() and inside >= least_cover * sizes[top]:
-            if share > 0.5 and among.sum() - inside > 0.1 * (sizes.sum() - sizes[top]):
-                continue
-            if np.isnan(values).any() or len(np.unique(values)) > 2:
-                said = later(
-                    "“{column}” was left out: it is filled in for only one outcome of “{target}”."
-                )
-                yield column.name, said
+        if _marks_one_class(filled, evidence.classes, least_cover) and (
+            np.isnan(values).any() or len(np.unique(values)) > 2
+        ):
+            yield column.name, said
+
+
+def _marks_one_class(marked: Flags, classes: Integers, least_cover: float) -> bool:
+    sizes = np.bincount(classes)
+    among = np.bincount(classes[marked], minlength=len(sizes))
+    inside, size = int(among.max()), int(sizes[among.argmax()])
+    outside, share = int(among.sum()) - inside, size / len(classes)
+    if inside == size >= 5 and not outside:
+        return True
+    if share > 0.5:  # Most rows are of this class, so a small clean group proves little.
+        least_cover = 0.9
+    clean = outside <= min(_SLIPS * inside, 0.1 * (len(classes) - size))
+    return clean and inside >= least_cover * size and inside * math.log(share) < _BEYOND_CHANCE
 
 
 def _recoded(evidence: Evidence) -> Suspects:
@@ -172,33 +172,36 @@ def _forms_runs(bands: Integers, values: Floats) -> bool:
 
 def _model_score(evidence: Evidence) -> Suspects:
     """Named as a prediction of this very outcome, and about as good as one."""
-    outcome = set(plain_words(evidence.target.name).split())
-    leaving = hints.says(hints.LEAVING, evidence.target.name, *evidence.recipe.classes)
+    said = later("“{column}” was left out: it is another model's score for “{target}”.")
     for column, values in _columns(evidence):
-        words = plain_words(column.name)
-        predicts = hints.PREDICTION.search(words) is not None
-        if not (predicts or hints.SCORE.search(words)) or column.kind in (Kind.TEXT, Kind.DATE):
-            continue
-        subject = hints.SCORE.sub("", hints.PREDICTION.sub("", words))
-        about_leaving = (leaving or not evidence.is_score) and hints.says(hints.LEAVING, subject)
-        others = set(subject.split()) - outcome - {"of", "to", "ml", "ai", "v", "old", "previous"}
-        about_target = about_leaving or not any(word.isalpha() for word in others)
-        # A bare "score", or a rating that someone gave, may be anything.
-        vague = not predicts and not about_leaving and not (subject.strip() or "risk" in words)
-        if (
-            not about_target
-            or vague
-            or (column.kind is Kind.ORDINAL and not predicts and not about_leaving)
-        ):
+        least = _strength_that_convicts(column, evidence)
+        if least is None:
             continue
         if not column.is_numeric:
-            means = np.bincount(numbered(values), evidence.is_event) / np.bincount(numbered(values))
-            values = means[numbered(values)]
-        if strength(values, evidence) > (0.4 if predicts or about_leaving else 0.7):
-            yield (
-                column.name,
-                later("“{column}” was left out: it is another model's score for “{target}”."),
-            )
+            answers = numbered(values)
+            values = (np.bincount(answers, evidence.is_event) / np.bincount(answers))[answers]
+        if strength(values, evidence) > least:
+            yield column.name, said
+
+
+def _strength_that_convicts(column: Column, evidence: Evidence) -> float | None:
+    """The more plainly the header names a prediction of the target, the less it takes."""
+    words = plain_words(column.name)
+    predicts = hints.says(hints.PREDICTION, words)
+    if not (predicts or hints.says(hints.SCORE, words)) or column.kind in (Kind.TEXT, Kind.DATE):
+        return None
+    subject = hints.SCORE.sub("", hints.PREDICTION.sub("", words))
+    leaving = not evidence.is_score or hints.says(hints.LEAVING, evidence.target.name)
+    if leaving and hints.says(hints.LEAVING, subject):
+        return 0.4
+    own_words = {*plain_words(evidence.target.name).split(), "of", "to", "ml", "ai", "v"}
+    if any(word.isalpha() for word in set(subject.split()) - own_words):
+        return None  # A credit score is about something else.
+    if predicts:
+        return 0.4
+    # A bare "score", or a rating that someone gave, may be anything.
+    named = any(map(str.isalpha, subject)) or hints.says(hints.RISK, words)
+    return 0.7 if named and column.kind is not Kind.ORDINAL else None
 
 
 def _average(evidence: Evidence) -> Suspects:

@@ -81,7 +81,9 @@ def _named_as_id(table: Table, column: Column) -> bool:
         enough = distinct >= 10 if named else distinct > 20 and column.kind is not Kind.NUMBER
         if enough and _whole(table, column):
             return True
-    named = hints.says(hints.IDENTIFIER, column.name) or hints.says(hints.CONTACT, column.name)
+    if hints.says(hints.CONTACT, column.name):
+        return distinct > min(filled / 2, 50) and not column.is_numeric
+    named = hints.says(hints.IDENTIFIER, column.name)
     return named and distinct > max(filled / 2, 4) and _whole(table, column)
 
 

@@ -21,6 +21,7 @@ _NOTHING = (
 BLANK_MARKS = {form for mark in _NOTHING for form in (mark, mark.upper(), mark.title())}
 _BLANKS = pa.array(sorted(BLANK_MARKS))
 _SAMPLE_SIZE = 300
+_LONG, _PEEK = 50_000, 4000
 
 
 def flags(mask: pa.Array) -> Flags:
@@ -31,16 +32,44 @@ def matches(text: pa.Array, pattern: str) -> Flags:
     return flags(pc.match_substring_regex(text, pattern))
 
 
+def contiguous(cells: pd.Series) -> pa.Array:
+    column = pa.array(cells)
+    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+
+
+def as_text(values: pa.Array) -> pa.Array:
+    """Stored numbers, dates and truth values as people write them; a blank is the empty string."""
+    if pa.types.is_floating(values.type):
+        numbers = values.to_numpy(zero_copy_only=False)
+        if np.all(np.isnan(numbers) | ((numbers == np.rint(numbers)) & (abs(numbers) < 1e18))):
+            values = values.cast(pa.int64(), safe=False)  # Or a long ID would be 1.2e+10.
+    elif pa.types.is_boolean(values.type):
+        values = pc.if_else(values, "True", "False")
+    elif pa.types.is_timestamp(values.type):
+        seconds = values.cast(pa.timestamp("s"), safe=False).cast(pa.string())
+        values = pc.replace_substring(seconds, " 00:00:00", "")
+    return values.cast(pa.large_string()).fill_null("")
+
+
+def _fine_measurements(first: pa.Array) -> bool:
+    """Decimals that hardly repeat. Finding their few repeats would cost more than it saves."""
+    if len(first) < _PEEK / 2 or len(first.unique()) < 0.99 * len(first):
+        return False
+    return bool(matches(first.cast(pa.string()), r"^-?\d{1,9}[.,]\d*[1-9]\d*$").mean() > 0.8)
+
+
 class Distinct:
     """`values[codes]` is the column. Every other array here has one entry per value."""
 
     def __init__(self, cells: pd.Series) -> None:
-        column = pa.array(cells)
-        if isinstance(column, pa.ChunkedArray):
-            column = column.combine_chunks()
-        encoded = column.dictionary_encode(null_encoding="encode")
-        self.values: pa.Array = encoded.dictionary
-        self.codes: Integers = encoded.indices.to_numpy()
+        column = contiguous(cells)
+        self.values: pa.Array = column
+        self.codes: Integers
+        if len(column) > _LONG and _fine_measurements(column[:_PEEK].drop_null()):
+            self.codes = np.arange(len(column), dtype=np.int32)
+        else:
+            encoded = column.dictionary_encode(null_encoding="encode")
+            self.values, self.codes = encoded.dictionary, encoded.indices.to_numpy()
         self.counts: Integers = np.bincount(self.codes, minlength=len(self.values))
 
     @property
@@ -56,18 +85,7 @@ class Distinct:
     @cached_property
     def text(self) -> pa.Array:
         """Trimmed, with composed accents; an empty cell is the empty string."""
-        values = self.values
-        if pa.types.is_floating(values.type):
-            numbers = values.to_numpy(zero_copy_only=False)
-            if np.all(np.isnan(numbers) | ((numbers == np.rint(numbers)) & (abs(numbers) < 1e18))):
-                # Arrow would write a long ID as 1.2e+10.
-                values = values.cast(pa.int64(), safe=False)
-        elif pa.types.is_boolean(values.type):
-            values = pc.if_else(values, "True", "False")
-        elif self.holds_dates:
-            seconds = values.cast(pa.timestamp("s"), safe=False).cast(pa.string())
-            values = pc.replace_substring(seconds, " 00:00:00", "")
-        text = pc.utf8_trim_whitespace(values.cast(pa.large_string()).fill_null(""))
+        text = pc.utf8_trim_whitespace(as_text(self.values))
         if pc.all(pc.string_is_ascii(text)).as_py() is False:
             return pa.array([tidy(value) for value in text.to_pylist()], pa.large_string())
         return text
@@ -98,13 +116,13 @@ class Distinct:
     def sample(self) -> list[str]:
         return list(self.text.take(self.sampled).to_pylist())
 
-    @property
+    @cached_property
     def filled_cells(self) -> int:
         return self.cells(~self.blank)
 
     def cells(self, which: Flags) -> int:
         """How many cells hold one of these values."""
-        return int(self.counts[which].sum())
+        return int(self.counts.sum(where=which))
 
     def spread(self, per_value: NDArray[Any]) -> NDArray[Any]:
         """From one entry per value to one per row."""

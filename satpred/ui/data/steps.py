@@ -13,6 +13,7 @@ from satpred.study.results import open_results
 from satpred.ui import session, widgets
 from satpred.ui.needs import warn_if_out_of_date
 
+_ATTEMPTS = "data-attempts"
 Edit = Callable[..., Recipe]
 """Takes the table, the recipe and its own arguments."""
 
@@ -21,9 +22,16 @@ def apply(edit: Edit, *arguments: object) -> NoReturn:
     session.edit(session.recipe_change(lambda table, recipe: edit(table, recipe, *arguments)))
 
 
+def _key(edit: Edit, arguments: tuple[object, ...]) -> str:
+    """New after each attempt, so that a refused value does not stay on show."""
+    attempts = st.session_state.get(_ATTEMPTS, 0)
+    return session.widget_key(f"{edit.__name__}-{hash(arguments)}-{attempts}")
+
+
 def _saving(key: str, edit: Edit, *arguments: object) -> Callable[[], None]:
     def save() -> None:
-        value = st.session_state.pop(key)  # So that a refused value does not stay on show.
+        value = st.session_state[key]
+        st.session_state[_ATTEMPTS] = st.session_state.get(_ATTEMPTS, 0) + 1
         session.save(
             session.recipe_change(lambda table, recipe: edit(table, recipe, *arguments, value))
         )
@@ -35,13 +43,13 @@ def choice(
     label: str, options: Mapping[Any, object], chosen: object, edit: Edit, *arguments: object
 ) -> None:
     """A select box whose value becomes the edit's last argument."""
-    key = session.widget_key(f"{edit.__name__}{arguments}")
+    key = _key(edit, arguments)
     names = {value: str(name) for value, name in options.items()}
     widgets.pick(label, names, chosen, key, on_change=_saving(key, edit, *arguments))
 
 
 def switch(label: str, on: bool, edit: Edit, *arguments: object) -> None:
-    key = session.widget_key(f"{edit.__name__}{arguments}")
+    key = _key(edit, arguments)
     st.toggle(label, on, key=key, on_change=_saving(key, edit, *arguments))
 
 
