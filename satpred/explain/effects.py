@@ -7,7 +7,7 @@ import numpy as np
 
 from satpred.arrays import Floats, Integers
 from satpred.data.schema import Field, Kind, Outcome
-from satpred.explain.changes import Change, Move
+from satpred.explain.changes import Change, Move, differs
 from satpred.explain.model import Model
 from satpred.explain.profile import Profile
 
@@ -70,9 +70,7 @@ def good_way(effect: Effect, outcome: Outcome) -> int:
     return -effect.direction * outcome.bad_sign
 
 
-def improvement(
-    effect: Effect, field: Field, profile: Profile, outcome: Outcome, correlation: float | None
-) -> Change | None:
+def improvement(effect: Effect, field: Field, profile: Profile, outcome: Outcome) -> Change | None:
     """A step to the median, or a good rating if that is more; the best answer."""
     points, way = profile.points, good_way(effect, outcome)
     if effect.worst == effect.best:
@@ -84,15 +82,22 @@ def improvement(
     from_worst = points[::way]
     goal = profile.typical
     if field.kind is Kind.ORDINAL:
-        # Among correlated ratings a weak one can turn its sign; lowering it would be no advice.
-        if effect.direction * (correlation or 0) < 0:
-            return None
         wanted = from_worst[0] + GOOD_RATING * (from_worst[-1] - from_worst[0])
         good = min(from_worst[1:], key=lambda point: abs(point - wanted))
         goal = way * max(way * good, way * goal)
     elif (goal - from_worst[0]) * way <= 0:
         goal = from_worst[1]
     return Change(effect.field, Move.AT_LEAST if way > 0 else Move.AT_MOST, goal)
+
+
+def is_borne_out(step: Change, values: Floats, badness: Floats) -> bool:
+    """Whether the rows that a step would move do fare worse than those where it leads.
+
+    Among correlated fields, a weak one can turn its sign in a model; that would be no advice.
+    """
+    moved = differs(step.wanted(values), values)
+    there = values == step.amount if step.move is Move.SET else ~moved & ~np.isnan(values)
+    return bool(moved.any() and there.any() and badness[moved].mean() > badness[there].mean())
 
 
 def rating_performance(field: Field, profile: Profile, higher_is_better: bool) -> float:

@@ -3,6 +3,7 @@
 A tree is judged only on rows that it did not grow on (Breiman's out-of-bag permutation).
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -29,7 +30,7 @@ REFITS, HITS_NEEDED = 12, 10
 SHADOW_ROWS = 7_000
 FEWEST_SHADOWS = 10
 """The best of two or three copies would be too easy to beat."""
-CORRELATION_ROWS = 5_000
+KENDALL_COLUMNS = 150
 
 
 @dataclass(frozen=True)
@@ -110,39 +111,23 @@ def _try_forest(problem: Problem, blocks: Sequence[Integers], trees: int) -> _Tr
     return _Trial(np.asarray(impurity), rise / (answers.var(axis=0).sum() or 1), judges)
 
 
-def _forest_problem(dataset: Dataset, cases: Integers, seed: int) -> tuple[Problem, Integers]:
-    """With the field behind each of its inputs."""
-    training = prepare_training(dataset, cases, seed)
-    sources = np.array([field for field, _level in training.encoder.sources(View.FLAT)], int)
-    return training.problem(View.FLAT, len(cases))[0], sources
-
-
 def _tree_count(problem: Problem, cells: int, fewest: int, most: int) -> int:
     """Small tables are noisy and cheap, so they get more trees."""
     return int(np.clip(cells // max(problem.inputs.size, 1), fewest, most))
 
 
-def _beat_shadows(dataset: Dataset, cases: Integers, sets: list[list[int]], seed: int) -> Flags:
+def _beat_shadows(problem: Problem, blocks: Sequence[Integers], seed: int) -> Flags:
     """One refit on the table widened with shuffled copies: which columns beat the best copy."""
-    cases = thinned(cases, SHADOW_ROWS, seed)
-    random, width = np.random.default_rng(seed), len(dataset.fields)
-    copies = -(-FEWEST_SHADOWS // len(sets))
-    real = dataset.matrix[cases]
-    widened = replace(
-        dataset,
-        matrix=np.hstack([real, *(random.permuted(real, axis=0) for _copy in range(copies))]),
-        fields=dataset.fields * (copies + 1),
-        truth=dataset.truth[cases],
-        groups=None if dataset.groups is None else dataset.groups[cases],
-    )
-    problem, sources = _forest_problem(widened, np.arange(len(cases)), seed)
-    blocks = [
-        np.flatnonzero(np.isin(sources, np.add(fields, copy * width)))
-        for copy in range(copies + 1)
-        for fields in sets
-    ]
-    rise = _try_forest(problem, blocks, _tree_count(problem, 2_500_000, 8, 32)).rise.sum(axis=1)
-    return np.asarray(rise[: len(sets)] > max(rise[len(sets) :].max(), 0))
+    problem = problem.take(thinned(np.arange(len(problem)), SHADOW_ROWS, seed))
+    random, width = np.random.default_rng(seed), problem.inputs.shape[1]
+    copies = 1 + math.ceil(FEWEST_SHADOWS / len(blocks))
+    inputs = np.tile(problem.inputs, copies)
+    widened = [block + copy * width for copy in range(copies) for block in blocks]
+    for shadow in widened[len(blocks) :]:
+        inputs[:, shadow] = random.permutation(inputs[:, shadow])
+    problem = replace(problem, inputs=inputs, seed=seed)
+    rise = _try_forest(problem, widened, _tree_count(problem, 2_500_000, 8, 32)).rise.sum(axis=1)
+    return np.asarray(rise[: len(blocks)] > max(rise[len(blocks) :].max(), 0))
 
 
 def _with_intervals(trials: list[_Trial], groups: Integers | None) -> list[tuple[float, ...]]:
@@ -159,14 +144,16 @@ def _with_intervals(trials: list[_Trial], groups: Integers | None) -> list[tuple
     return found
 
 
-def _correlated(driver: Driver, dataset: Dataset, cases: Integers) -> Driver:
+def _correlated(driver: Driver, dataset: Dataset, cases: Integers, rank: int) -> Driver:
     values = dataset.matrix[cases, driver.field, None].astype(np.float64)
     target = dataset.outcome.observed(dataset.truth[cases])
+    ties = [np.nan, np.nan]
     if dataset.fields[driver.field].is_category:
-        ties = [correlation_ratio(values, target[:, None]).value.item(), np.nan]
+        ties[0] = correlation_ratio(values, target[:, None]).value.item()
     else:
-        methods = (Method.PEARSON, Method.KENDALL)
-        ties = [correlate_with(values, target, method).value.item() for method in methods]
+        ties[0] = correlate_with(values, target, Method.PEARSON).value.item()
+        if rank < KENDALL_COLUMNS:
+            ties[1] = correlate_with(values, target, Method.KENDALL).value.item()
     pearson, kendall = (None if np.isnan(tie) else tie for tie in ties)
     return replace(driver, pearson=pearson, kendall=kendall)
 
@@ -184,7 +171,9 @@ def measure_importance(
     ]
     sets = [*columns.items(), *((name, fields) for name, fields in items if len(fields) > 1)]
 
-    problem, sources = _forest_problem(dataset, cases, seed)
+    training = prepare_training(dataset, cases, seed)
+    problem = training.problem(View.FLAT, len(cases))[0]
+    sources = np.array([field for field, _level in training.encoder.sources(View.FLAT)], int)
     blocks = [np.flatnonzero(np.isin(sources, fields)) for _name, fields in sets]
     trees = _tree_count(problem, 4_000_000, 16, 50)
     pieces = [
@@ -192,7 +181,7 @@ def measure_importance(
         for piece in range(FOREST_PIECES)
     ]
     refits = [
-        executor.submit(_beat_shadows, dataset, cases, list(columns.values()), seed + refit)
+        executor.submit(_beat_shadows, problem, blocks[: len(columns)], seed + refit)
         for refit in range(REFITS)
     ]
     trials = [piece.result() for piece in pieces]
@@ -212,11 +201,10 @@ def measure_importance(
             sets, _with_intervals(trials, problem.groups), strict=True
         )
     ]
-    sample = thinned(cases, CORRELATION_ROWS, seed)
-    of_columns = [_correlated(driver, dataset, sample) for driver in drivers[: len(columns)]]
     hits = np.sum([refit.result() for refit in refits], axis=0).tolist()
+    tested = _ranked([replace(one, hits=count) for one, count in zip(drivers, hits, strict=False)])
     return Importance(
-        _ranked([replace(one, hits=count) for one, count in zip(of_columns, hits, strict=True)]),
+        tuple(_correlated(driver, dataset, cases, rank) for rank, driver in enumerate(tested)),
         _ranked(drivers[len(columns) :]),
         len(cases),
     )

@@ -16,7 +16,7 @@ from satpred.explain.model import NEW, Model
 from satpred.explain.reasons import MOST_NAMED
 from satpred.i18n import _, language, ngettext, speaking
 from satpred.study.file_check import FileCheck
-from satpred.study.insights.cases import model_of
+from satpred.study.insights.cases import is_opinion, model_of
 from satpred.study.insights.contacts import (
     EXPLAINED,
     advice_columns,
@@ -103,7 +103,7 @@ def scored_frame(results: Results, scored: ScoredTable, reasons: int = 0) -> pd.
         renamed[name] = name
         while renamed[name] in cells:
             renamed[name] += "_input"
-    return cells.rename(columns=renamed).assign(**added)
+    return pd.concat([cells.rename(columns=renamed), pd.DataFrame(added, cells.index)], axis=1)
 
 
 def scored_batches(
@@ -133,9 +133,12 @@ def file_sentence(results: Results, scored: ScoredTable) -> str:
 
 
 def urgent_table(results: Results, scored: ScoredTable, rows: int = EXPLAINED) -> ResultTable:
-    """The file's own contact list: its most urgent rows, with reasons."""
+    """The file's own contact list: its most urgent rows with reasons, less those who have left."""
     measure, focus = measure_of(results), results.outcome.focus(scored.predictions)
-    top = np.argsort(-results.outcome.bad_sign * focus, kind="stable")[:rows]
+    order = np.argsort(-results.outcome.bad_sign * focus, kind="stable")
+    if scored.coded.truth is not None and not is_opinion(results):
+        order = order[scored.coded.truth[order] != results.outcome.event]
+    top = order[:rows]
     matrix = scored.coded.matrix[top]
     notes = row_notes(results, explanation_of(results).steps, matrix, np.full(len(top), NEW))
     wanted = filter(None, [results.run.id_column, *usual_carried(results)])

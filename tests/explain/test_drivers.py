@@ -132,8 +132,9 @@ def test_the_proposal_frees_ratings_and_fees_and_locks_facts_and_attitudes(sampl
     ratings = ["Nước tưới sạch", "Staff courtesy", "Loyalty", "Intention to leave", "Độ tuổi"]
     others = ["MonthlyCharges", "TotalCharges", "Age", "Gender", "Late payments", "Router"]
     items = ["TC6. Diện tích tưới được ghi chính xác", "HL1"]
-    fields = [Field(name, name, name, Kind.ORDINAL) for name in ratings + items]
+    fields = [Field(name, name, name, Kind.ORDINAL, ("1", "2", "3")) for name in ratings + items]
     fields += [Field(name, name, name, Kind.NUMBER) for name in others]
+    fields += [Field("Spend", "Spend", "Spend", Kind.ORDINAL, ("Under 20", "20 - 40", "Over 40"))]
     scales = [Scale("TC", (items[0],)), Scale("HL", ("HL1", "HL2"))]
     assert propose_changeable(fields, scales, "HL2") == (*ratings[:2], items[0], "MonthlyCharges")
     results = samples["irrigation"]

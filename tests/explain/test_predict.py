@@ -90,7 +90,8 @@ def test_a_few_rows_show_no_drift_and_a_long_file_is_judged_on_a_sample(samples,
     monkeypatch.setattr(file_check, "JUDGED_ROWS", 300)
     scored = score_table(results, table_from_frame(fresh, "new"), check)
     assert len(check._judged) == 300
-    riskiest = fresh[fibre.SUBSCRIBER][np.argsort(-scored.predictions[:, 1])[:5]]
+    ranked = fresh.iloc[np.argsort(-scored.predictions[:, 1])]
+    riskiest = ranked.query("Churn == 'No'")[fibre.SUBSCRIBER][:5]
     assert urgent_table(results, scored, 5).frame[fibre.SUBSCRIBER].tolist() == riskiest.tolist()
 
 

@@ -15,7 +15,7 @@ from satpred.study.results import Results, finished_results
 POOR_SHARE = 0.25
 
 _OPINION = any_of(
-    r"\w*satisf\w*|\w*happ\w+|inten\w+|plan\w*|likely|would|recommend\w*|nps|detractor|rating|"
+    r"\w*satisf\w*|\w*happ\w+|inten\w+|plan\w*|likely|would|will|recommend\w*|nps|detractor|rating|"
     r"quality|score|\w*agree|poor|bad|low|hai long|y dinh|du dinh|danh gia|dong y|kem|thap"
 )
 
@@ -72,7 +72,7 @@ def is_opinion(results: Results) -> bool:
     """Whether the target is what people said, rather than something that has befallen them."""
     outcome = results.outcome
     words = plain_words(f"{outcome.column} {outcome.label} {outcome.event_label}")
-    return outcome.is_score or bool(_OPINION.search(words))
+    return outcome.is_score or "?" in outcome.label or bool(_OPINION.search(words))
 
 
 def identifiers(results: Results) -> pd.Series:

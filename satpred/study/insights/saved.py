@@ -15,7 +15,7 @@ from satpred.comparison.workers import local_workers
 from satpred.data.table import find_column
 from satpred.errors import SatpredError
 from satpred.explain.changes import Change, shifts
-from satpred.explain.effects import Effect, effect_curves, improvement
+from satpred.explain.effects import Effect, effect_curves, improvement, is_borne_out
 from satpred.explain.groups import Group, find_groups, members
 from satpred.explain.importance import Driver, Importance, measure_importance
 from satpred.explain.model import evenly_spread
@@ -164,18 +164,23 @@ def curves_for(results: Results, fields: list[int]) -> tuple[Effect, ...]:
     return effect_curves(model_of(results), rows, folds, fields, profiles)
 
 
+def _steps(results: Results, effects: list[Effect], answered: Integers) -> tuple[Change, ...]:
+    dataset, outcome, profiles = results.dataset, results.outcome, profiles_of(results)
+    badness, steps = outcome.bad_sign * outcome.observed(dataset.truth[answered]), []
+    for effect in effects:
+        step = improvement(effect, dataset.fields[effect.field], profiles[effect.field], outcome)
+        if step and is_borne_out(step, dataset.matrix[answered, step.field], badness):
+            steps.append(step)
+    return tuple(steps[:STEPS])
+
+
 def _explain(results: Results) -> Explanation:
     dataset, profiles, credible = results.dataset, profiles_of(results), credible_fields(results)
-    leading = {driver.field: driver.pearson for driver in importance_of(results).columns}
+    leading = [driver.field for driver in importance_of(results).columns]
     effects = curves_for(results, list(dict.fromkeys([*credible, *leading]))[:CURVES])
-    proposed = (
-        improvement(effect, dataset.fields[at], profiles[at], dataset.outcome, leading[at])
-        for effect in effects
-        if (at := effect.field) in credible
-    )
-    steps = tuple(filter(None, proposed))[:STEPS]
     cases = thinned(predicted_cases(results), RULE_ROWS)
     answered, seed = cases[~np.isnan(dataset.truth[cases])], results.run.settings.seed
+    steps = _steps(results, [one for one in effects if one.field in credible], answered)
     groups = []
     for group in find_groups(dataset, answered, credible[:RULE_FIELDS], profiles, seed):
         inside = cases[members(group.conditions, dataset.matrix[cases])]

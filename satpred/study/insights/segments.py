@@ -20,7 +20,9 @@ from satpred.study.insights.wording import Measure, measure_of, short
 from satpred.study.result_table import COUNT, ResultTable, result_table
 from satpred.study.results import Results
 
-MOST_ANSWERS, MOST_PERIODS = 500, 36
+MOST_ANSWERS, MOST_PERIODS, ROWS_A_PERIOD = 500, 36, 10
+SHORTEST_SPAN = 28
+"""In days. The time stamps of one round of a survey are no trend."""
 _PLACE = any_of(
     "district|branch|region|office|city|province|department|site|store|team|geography|"
     "huyen|xa|tinh thanh|chi nhanh|khu vuc|phong ban|don vi|vung"
@@ -165,7 +167,7 @@ def _calendar_periods(days: Floats) -> tuple[Floats, str]:
         to_monday = np.timedelta64(3 * (unit == "W"), "D")
         starts = (dates + to_monday).astype(f"datetime64[{unit}]").astype("datetime64[D]")
         periods[known] = (starts - to_monday).astype(np.int64)
-        if len(pd.unique(periods[known])) <= MOST_PERIODS:
+        if len(pd.unique(periods[known])) <= min(MOST_PERIODS, known.sum() / ROWS_A_PERIOD):
             break
     return periods, unit
 
@@ -177,7 +179,11 @@ def by_period(results: Results, segment: Segment | None = None) -> Comparison | 
         return None
     cases = within(results, segment, results.dataset.labelled)
     values, unit = column_values(results, column.name)[cases], ""
+    if np.isnan(values).all():
+        return None
     if column.kind is Kind.DATE:
+        if np.nanmax(values) - np.nanmin(values) < SHORTEST_SPAN and not results.run.period_column:
+            return None
         values, unit = _calendar_periods(values)
     if len(pd.unique(values[~np.isnan(values)])) < 2:
         return None
@@ -199,7 +205,6 @@ def trend_sentence(found: Comparison) -> str:
         "first": found.names[-2],
         "last": found.names[-1],
     }
-    noise = np.hypot(*(means.high - means.low)[-2:] / 2)
-    if abs(means.mean[-1] - means.mean[-2]) > noise:
+    if means.low[-2:].max() > means.high[-2:].min():
         return _("From {before} in {first} to {now} in {last}: a clear change.", **words)
     return _("From {before} in {first} to {now} in {last}: within what chance gives.", **words)
