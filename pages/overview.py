@@ -45,8 +45,8 @@ with right:
 
 with st.container(horizontal=True):
     if ranking := by_category(results, category) if category else None:
-        with st.container(border=True, gap="xsmall"):
+        with st.container(border=True, gap="xsmall", height="stretch"):
             cards.ranking_card(results, ranking, segment)
     if trend := by_period(results, segment):
-        with st.container(border=True, gap="xsmall"):
+        with st.container(border=True, gap="xsmall", height="stretch"):
             cards.trend_card(trend)

@@ -37,7 +37,7 @@ class Condition:
 
 @dataclass(frozen=True)
 class Group:
-    """Every figure comes from rows that took no part in finding the rule."""
+    """Its size and outcome come from rows that took no part in finding the rule."""
 
     conditions: tuple[Condition, ...]
     rows: int
@@ -119,7 +119,8 @@ def find_groups(
     outcome = dataset.outcome
     candidates = [one for field in fields for one in _candidates(field, profiles[field])]
     together = None if dataset.groups is None else dataset.groups[cases]
-    aside = set_aside(len(cases), 0.5, None, together, seed)
+    classes = None if outcome.is_score else dataset.truth[cases]
+    aside = set_aside(len(cases), 0.5, classes, together, seed)
     finding, checking = dataset.matrix[cases[~aside]], dataset.matrix[cases[aside]]
     if not candidates or min(len(finding), len(checking)) < 2 * FEWEST_ROWS:
         return ()
@@ -142,6 +143,8 @@ def find_groups(
         conditions = _merged([candidates[at] for at in rule])
         inside = members(conditions, checking)
         if (rows := int(inside.sum())) < FEWEST_ROWS / 2 or not is_new:
+            continue
+        if any(inside[members(one.conditions, checking)].all() for one in groups):
             continue
         found = outcome_by_group(outcome, truth[inside], np.zeros(rows))
         value, low, high = float(found.mean[0]), float(found.low[0]), float(found.high[0])

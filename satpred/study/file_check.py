@@ -107,7 +107,7 @@ class FileCheck:
         if self._was_learned():
             said = later(
                 "Nearly all these rows are ones that the model learned from, so its scores on "
-                "this file flatter it; the contact list scores them fairly."
+                "this file flatter it; the study's contact list scores them fairly."
             )
             found.append(Finding("rows_learned", said, severity=Severity.WARNING))
         if blanks := sum(one.blanks for one in drift):

@@ -142,3 +142,11 @@ def test_districts_are_ranked_and_filtered_with_counts_and_intervals(samples):
     headline = overview.headline_of(results, segments.Segment(irrigation.DISTRICT, code))
     assert (headline.value, headline.rows) == pytest.approx(expected.loc[name].tolist()[:2])
     assert segments.by_period(results) is None
+
+
+def test_among_many_equal_districts_none_is_singled_out(study_of, clients):
+    districts = np.random.default_rng(3).integers(0, 25, len(clients))
+    results = study_of(clients.assign(District=[f"D{at}" for at in districts]), "Churn")
+    ranking = segments.by_category(results, "District")
+    assert (ranking.means.low > ranking.overall).any()
+    assert segments.ranking_sentence(ranking).startswith("No “District” fares clearly worse")

@@ -31,6 +31,8 @@ from satpred.study.results import Results
 REASONS = 3
 EXPLAINED = 2_000
 """Rows of an exported list that get reasons."""
+LEAST_REASON = 0.01
+"""As a share of the target's standard deviation; a smaller push is not worth a caller's time."""
 HIGH_LIFT = 2
 CURVE_POINTS, ERROR_ROWS = 400, 50_000
 
@@ -102,7 +104,7 @@ def advice_columns(
     for at, (row, note) in enumerate(zip(matrix, notes, strict=True)):
         push = results.outcome.bad_sign * np.array(note.parts[:-1])
         for column, part in zip(columns, np.argsort(-push)[:REASONS], strict=False):
-            if push[part] > 0:
+            if push[part] > LEAST_REASON * measure.spread:
                 field = named[part]
                 column[at] = reason_text(fields[field], row[field], profiles[field])
         for fix in ranked_fixes(results, note.shifts, allowed)[:1]:

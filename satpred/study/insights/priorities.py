@@ -112,7 +112,7 @@ def fixes_table(results: Results, fixes: list[Fix]) -> ResultTable:
         _("What to fix first"),
         (_("Field"), [fix.label for fix in fixes], None),
         (_("Step"), [fix.step for fix in fixes], None),
-        (_("Predicted change"), [fix.shift for fix in fixes], f"+{measure.spec}"),
+        (measure.change, [fix.shift for fix in fixes], f"+{measure.spec}"),
         notes=[association_note()],
     )
 
@@ -176,7 +176,7 @@ def groups_sentence(results: Results, groups: list[RiskGroup]) -> str:
         return _("No group fares clearly worse than the rest when checked on other rows.")
     measure, worst = measure_of(results), groups[0].group
     return _(
-        "{measure}: {value} in the worst group, against {overall} overall.",
+        "{measure}: {value} in the worst group, against {overall} in all the rows checked.",
         measure=measure.observed,
         value=measure.text(worst.value),
         overall=measure.text(worst.overall),
@@ -202,11 +202,11 @@ def groups_table(results: Results, groups: list[RiskGroup]) -> ResultTable:
         contrast,
         (_("Most promising field"), [one.fix and one.fix.label for one in groups], None),
         (_("Step"), [one.fix and one.fix.step for one in groups], None),
-        (_("Predicted change"), shifts, f"+{measure.spec}"),
+        (measure.change, shifts, f"+{measure.spec}"),
         notes=[
             _(
-                "The rules were found on one half of the rows, and every figure was measured on "
-                "the other half. Groups can overlap."
+                "The rules were found on one half of the rows, and their size and outcome were "
+                "measured on the other half. Groups can overlap."
             )
         ],
     )

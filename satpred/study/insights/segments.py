@@ -17,7 +17,7 @@ from satpred.stats.groups import GroupMeans
 from satpred.study.insights.cases import column_values
 from satpred.study.insights.saved import importance_of
 from satpred.study.insights.wording import Measure, measure_of, short
-from satpred.study.result_table import COUNT, ResultTable, result_table
+from satpred.study.result_table import COUNT, SIGNIFICANCE, ResultTable, result_table
 from satpred.study.results import Results
 
 MOST_ANSWERS, MOST_PERIODS, ROWS_A_PERIOD = 500, 36, 10
@@ -131,10 +131,13 @@ def by_category(results: Results, name: str) -> Comparison | None:
 
 
 def ranking_sentence(found: Comparison) -> str:
-    """Names the worst answer whose interval stays clear of the overall figure."""
+    """Names the worst answer whose interval, widened for how many there are, clears the mean."""
+    from scipy.special import ndtri
+
     means, measure = found.means, found.measure
     sign = measure.outcome.bad_sign
-    nearest = np.minimum(sign * means.low, sign * means.high)
+    margin = sign * means.mean - np.minimum(sign * means.low, sign * means.high)
+    nearest = sign * means.mean - margin * ndtri(SIGNIFICANCE / len(margin)) / ndtri(0.025)
     clear = np.flatnonzero(nearest > sign * found.overall)
     if not len(clear):
         return _("No “{column}” fares clearly worse than the rest.", column=short(found.label))

@@ -232,7 +232,7 @@ def what_it_takes(results: Results, draft: Draft, goal: float) -> Advice:
     if route.reached and not moved:
         sentence = _("At {value}, this record meets the goal already.", **words)
     elif route.reached:
-        sentence = _("These are the smallest changes found that reach the goal: {value}.", **words)
+        sentence = _("The smallest changes found that reach the goal bring it to {value}.", **words)
     elif moved:
         sentence = _("Nothing that you can change reaches {goal}; the nearest is {value}.", **words)
     else:
@@ -265,6 +265,6 @@ def drafts_table(results: Results, drafts: tuple[Draft, ...]) -> ResultTable:
         (_("Record"), [record_name(results, draft.start) for draft in drafts], None),
         (_("Before"), before, spec),
         (_("After"), after, spec),
-        (_("Change"), after - before, f"+{spec}"),
+        (measure_of(results).change, after - before, f"+{spec}"),
         (_("What was changed"), changes, None),
     )

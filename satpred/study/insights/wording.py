@@ -52,6 +52,12 @@ class Measure:
     def brief(self) -> str:
         return _("Predicted score") if self.outcome.is_score else _("Risk")
 
+    @property
+    def change(self) -> str:
+        if self.outcome.is_score:
+            return _("Predicted change")
+        return _("Predicted change, in percentage points")
+
     def text(self, value: float) -> str:
         return number(value, self.spec)
 
