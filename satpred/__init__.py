@@ -18,6 +18,9 @@ _PUBLIC = {
     "predict_file": "api.prediction",
     "correlations": "api.associations",
     "survey": "api.questionnaires",
+    "export_study": "api.archives",
+    "import_study": "api.archives",
+    "allow_refresh": "api.archives",
     "sample": "api.samples",
 }
 __all__ = list(_PUBLIC)

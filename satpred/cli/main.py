@@ -1,6 +1,7 @@
 """The `satpred` command."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -11,9 +12,10 @@ from satpred.cli.command import Output, Parser
 from satpred.errors import SatpredError
 from satpred.i18n import LANGUAGES, _, speaking
 
-COMMANDS = ("serve", "inspect", "compare", "drivers", "predict", "survey", "databases")
+COMMANDS = ("serve", "inspect", "compare", "drivers", "predict", "survey", "archives", "databases")
 """Modules of this package, each with a `register` function."""
 BAD_INPUT, INTERRUPTED = 2, 130
+ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 def _language(words: Sequence[str]) -> str:
@@ -63,3 +65,11 @@ def main(words: Sequence[str] | None = None) -> int:
         except KeyboardInterrupt:
             return INTERRUPTED
     return 0
+
+
+def start() -> int:
+    """As a process. Collecting garbage during imports and at exit costs a fifth of a short run."""
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    status = main()
+    gc.freeze()
+    return status

@@ -1,8 +1,9 @@
 """Whole files or none: a crash or a full disk never leaves half of one."""
 
+import errno
 import hashlib
 import os
-import uuid
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,8 +13,11 @@ import msgspec
 
 from satpred.errors import SatpredError
 from satpred.i18n import _
+from satpred.study.leftovers import PARTIAL as PARTIAL
+from satpred.study.leftovers import partial_name
 
-PARTIAL = ".partial-"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_PAUSES = (0.01, 0.05, 0.2, 0.5)
 
 Record = TypeVar("Record")
 
@@ -23,6 +27,10 @@ def saving(place: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if error.errno in _NO_ROOM:
+            raise SatpredError(
+                _("The disk is full, so this could not be saved; free some space and try again.")
+            ) from error
         raise SatpredError(
             _(
                 "“{name}” could not be saved ({cause}); free some space or choose another folder.",
@@ -33,15 +41,41 @@ def saving(place: Path) -> Iterator[None]:
 
 
 @contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    # Arrow's, NumPy's and msgspec's complaints about content all derive from these.
+    except (OSError, ValueError, KeyError, EOFError, msgspec.MsgspecError) as error:
+        raise SatpredError(
+            _(
+                "The study's file “{name}” is missing or damaged; restore the study from a copy.",
+                name=path.name,
+            )
+        ) from error
+
+
+def move(path: Path, place: Path) -> None:
+    """Windows refuses for as long as a page, or a virus scanner, is reading either."""
+    for pause in _PAUSES:
+        try:
+            path.replace(place)
+        except PermissionError:
+            time.sleep(pause)
+        else:
+            return
+    path.replace(place)
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path, with the same ending, that takes the file's place once complete."""
-    partial = path.with_name(f"{PARTIAL}{uuid.uuid4().hex[:12]}{path.suffix}")
+    partial = path.parent / (partial_name() + path.suffix)
     with saving(path):
         try:
             yield partial
             with partial.open("rb+") as written:
                 os.fsync(written.fileno())
-            partial.replace(path)
+            move(partial, path)
         finally:
             partial.unlink(missing_ok=True)
 
@@ -52,15 +86,8 @@ def write_json(path: Path, record: object) -> None:
 
 
 def read_json(path: Path, kind: type[Record]) -> Record:
-    try:
+    with reading(path):
         return msgspec.json.decode(path.read_bytes(), type=kind)
-    except (msgspec.MsgspecError, OSError) as error:
-        raise SatpredError(
-            _(
-                "The study's file “{name}” is missing or damaged; restore the study from a copy.",
-                name=path.name,
-            )
-        ) from error
 
 
 def fingerprint(*records: object) -> str:

@@ -4,20 +4,23 @@ import os
 import subprocess
 import sys
 import threading
-from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
+
+import msgspec
 
 import satpred
 from satpred.comparison.settings import Settings
 from satpred.errors import SatpredError
 from satpred.i18n import _, language
-from satpred.study.files import read_json, write_json
+from satpred.study.files import read_json, saving, write_json
+from satpred.study.leftovers import sweep_after
 from satpred.study.planning import plan_run
 from satpred.study.record import Study
-from satpred.study.runs import begin_run
-from satpred.study.store import update
+from satpred.study.runs import begin_run, finished_keys, last_settings
+from satpred.study.store import is_study, open_study, update
 from satpred.study.training import sole_trainer
 
 JOB = "job.json"
@@ -44,22 +47,54 @@ class Job:
 
     language: str
     attempts: int = 0
+    """How often it was resumed since a model last finished."""
+    done: int = 0
     error: str | None = None
 
 
-def _spawn() -> subprocess.Popen[bytes]:
+@dataclass(frozen=True)
+class Order:
+    """The one line that a worker reads."""
+
+    folder: bytes
+    language: str
+
+
+Worker = subprocess.Popen[bytes]
+
+
+def _spawn() -> Worker:
     # The path is given because a checkout that was never installed is found only by it.
     paths = [str(Path(satpred.__file__).parent.parent), os.environ.get("PYTHONPATH", "")]
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "satpred.study.worker"],
         stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        bufsize=0,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
+        # Windows only; elsewhere the worker lowers its own priority.
+        creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
     )
 
 
-def _end(worker: subprocess.Popen[bytes]) -> None:
+def _end(worker: Worker) -> None:
     worker.kill()
-    worker.communicate()
+    worker.wait()
+
+
+def _models_done(folder: Path) -> int:
+    study = open_study(folder)
+    return len(finished_keys(study, last_settings(study).keys))
+
+
+def _trained_elsewhere(folder: Path) -> bool:
+    # In a read-only folder there is no lock to take, and nobody trains.
+    try:
+        with suppress(OSError), sole_trainer(folder, patience=0):
+            pass
+    except SatpredError:
+        return True
+    return False
 
 
 class JobQueue:
@@ -70,42 +105,49 @@ class JobQueue:
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
-        self._waiting: deque[Path] = deque()
-        self._current: tuple[Path, subprocess.Popen[bytes]] | None = None
-        self._spare: subprocess.Popen[bytes] | None = None
+        self._waiting: dict[Path, Job] = {}
+        self._current: tuple[Path, Worker] | None = None
+        self._spare: Worker | None = None
+        # Kept here as well as on disk, since a full disk is one of the reasons.
+        self._failures: dict[Path, str] = {}
+
+    @property
+    def worker_id(self) -> int | None:
+        """The process that is training now."""
+        current = self._current
+        return None if current is None else current[1].pid
 
     def warm_up(self) -> None:
         with self._lock:
             if self._spare is not None and self._spare.poll() is not None:
-                _end(self._spare)
-                self._spare = None
+                self._drop_spare()
             if self._spare is None and self._current is None:
                 self._spare = _spawn()
 
     def start(self, study: Study, settings: Settings) -> Study:
         """Bad settings or data raise here, and leave the study and any running job as they were."""
         dataset, plan = plan_run(study.data.table, study.data.recipe, settings)
+        # Refuses a study that someone else has changed, before their job is stopped.
         update(study)
         self.stop(study.folder)
-        with sole_trainer(study.folder):
+        with saving(study.folder), sole_trainer(study.folder):
             study = begin_run(study, settings, dataset, plan)
         with self._lock:
-            write_json(study.folder / JOB, Job(language()))
-            self._waiting.append(study.folder)
-            self._advance()
+            self._enqueue(study.folder, Job(language(), done=_models_done(study.folder)))
         return study
 
     def stop(self, folder: Path) -> None:
         """At once, even in the middle of a fit. Finished models are on disk already."""
         with self._lock:
-            if folder in self._waiting:
-                self._waiting.remove(folder)
+            self._waiting.pop(folder, None)
+            self._failures.pop(folder, None)
             if self._current and self._current[0] == folder:
-                self._current[1].kill()
-                self._current[1].wait()
+                _end(self._current[1])
+                sweep_after(folder, self._current[1].pid)
                 self._current = None
-            (folder / JOB).unlink(missing_ok=True)
             self._advance()
+            with saving(folder):
+                (folder / JOB).unlink(missing_ok=True)
 
     def state(self, folder: Path) -> tuple[JobState, str | None]:
         """With the reason for a failure. Looking resumes a job that a crash or restart cut off."""
@@ -114,21 +156,14 @@ class JobQueue:
                 return JobState.RUNNING, None
             if folder in self._waiting:
                 return JobState.QUEUED, None
-            try:
-                with sole_trainer(folder, patience=0):
-                    job = read_json(folder / JOB, Job) if (folder / JOB).exists() else None
-            except SatpredError:
-                return JobState.ELSEWHERE, None
-            if job is None:
+            if not is_study(folder):
                 return JobState.IDLE, None
-            if job.error or job.attempts >= MOST_ATTEMPTS:
-                return JobState.FAILED, job.error or _(
-                    "The comparison keeps ending early, perhaps for lack of memory; "
-                    "try fewer models or rows."
-                )
-            write_json(folder / JOB, replace(job, attempts=job.attempts + 1))
-            self._waiting.append(folder)
-            self._advance()
+            if _trained_elsewhere(folder):
+                return JobState.ELSEWHERE, None
+            if not (folder / JOB).exists():
+                return JobState.IDLE, None
+            if reason := self._failures.get(folder) or self._resume(folder):
+                return JobState.FAILED, reason
             return self.state(folder)
 
     def close(self) -> None:
@@ -136,27 +171,64 @@ class JobQueue:
         with self._lock:
             self._waiting.clear()
             if self._current:
-                self._current[1].kill()
-                self._current[1].wait()
-            if self._spare:
-                _end(self._spare)
-            self._current = self._spare = None
+                _end(self._current[1])
+                sweep_after(self._current[0], self._current[1].pid)
+            self._current = None
+            self._drop_spare()
+
+    def _drop_spare(self) -> None:
+        if self._spare is not None:
+            with self._spare:
+                self._spare.kill()
+        self._spare = None
+
+    def _resume(self, folder: Path) -> str | None:
+        """Queue the job on disk again, or say why not."""
+        try:
+            job, done = read_json(folder / JOB, Job), _models_done(folder)
+            attempts = 1 if done > job.done else job.attempts + 1
+            if job.error or attempts > MOST_ATTEMPTS:
+                return job.error or _(
+                    "The comparison keeps ending early, perhaps for lack of memory; "
+                    "try fewer models or rows."
+                )
+            self._enqueue(folder, replace(job, attempts=attempts, done=done))
+        except SatpredError as error:
+            return str(error)
+        return None
+
+    def _enqueue(self, folder: Path, job: Job) -> None:
+        write_json(folder / JOB, job)
+        self._waiting[folder] = job
+        self._advance()
 
     def _advance(self) -> None:
         if self._current or not self._waiting:
             return
         self.warm_up()
-        folder, worker, self._spare = self._waiting.popleft(), self._spare, None
+        folder = next(iter(self._waiting))
+        job, worker, self._spare = self._waiting.pop(folder), self._spare, None
         assert worker is not None and worker.stdin is not None
-        worker.stdin.write(os.fsencode(folder).hex().encode() + b"\n")
-        worker.stdin.flush()
+        # A worker that has just died is noticed below, like one that dies later.
+        with suppress(OSError):
+            order = Order(os.fsencode(folder), job.language)
+            worker.stdin.write(msgspec.json.encode(order) + b"\n")
         self._current = folder, worker
-        threading.Thread(target=self._watch, args=(worker,), daemon=True).start()
+        threading.Thread(target=self._watch, args=(folder, job, worker), daemon=True).start()
 
-    def _watch(self, worker: subprocess.Popen[bytes]) -> None:
-        worker.wait()
-        _end(worker)
+    def _watch(self, folder: Path, job: Job, worker: Worker) -> None:
+        assert worker.stdout is not None
+        with worker:
+            reason = worker.stdout.read().decode(errors="replace")
         with self._lock:
-            if self._current and self._current[1] is worker:
-                self._current = None
-                self._advance()
+            if self._current != (folder, worker):
+                return
+            self._current = None
+            sweep_after(folder, worker.pid)
+            if reason:
+                self._failures[folder] = reason
+                with suppress(SatpredError):
+                    write_json(folder / JOB, replace(job, error=reason))
+            self._advance()
+            # A worker that was killed left its job, which goes to the back of the queue.
+            self.state(folder)

@@ -1,11 +1,9 @@
 """The studies in the user's data folder."""
 
 import re
-import shutil
-import tempfile
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
@@ -15,17 +13,31 @@ from satpred.data.proposal import guess_target, propose_recipe
 from satpred.data.reading.files import read_table
 from satpred.data.samples.catalogue import SAMPLES
 from satpred.data.table import Table, table_from_frame
+from satpred.errors import SatpredError
+from satpred.i18n import _
 from satpred.settings import home_folder
-from satpred.study.files import PARTIAL, saving
+from satpred.study.files import saving
+from satpred.study.leftovers import PARTIAL, discard, scratch, sweep
 from satpred.study.record import MANIFEST, Study
 from satpred.study.store import create_study, is_study
+from satpred.study.training import sole_trainer
 
 
 def study_folders() -> list[Path]:
     """The latest changed first."""
-    found = (path for path in home_folder().glob("*") if not path.name.startswith(PARTIAL))
-    folders = [folder for folder in found if is_study(folder)]
-    return sorted(folders, key=lambda folder: -(folder / MANIFEST).stat().st_mtime)
+    changed = {}
+    for folder in home_folder().glob("*"):
+        # It is no study, or someone has just deleted it.
+        with suppress(OSError):
+            changed[folder] = (folder / MANIFEST).stat().st_mtime
+    folders = (folder for folder in changed if not folder.name.startswith(PARTIAL))
+    return sorted(folders, key=changed.__getitem__, reverse=True)
+
+
+def sweep_library() -> None:
+    sweep(home_folder())
+    for folder in study_folders():
+        sweep(folder, deep=True)
 
 
 def find_folder(key: str) -> Path | None:
@@ -46,18 +58,19 @@ def study_from_table(table: Table, name: str, target: str | None = None, **facts
     return create_study(new_folder(), table, recipe, name=name, **facts)
 
 
+def safe_stem(name: str) -> str:
+    """For a file's name: only letters and digits reach a path."""
+    return re.sub(r"[^\w -]", "_", name)[:50].strip() or "table"
+
+
 @contextmanager
 def uploaded(name: str, content: bytes) -> Iterator[Path]:
-    """An upload as a private temporary file. Only letters and digits of its name reach the path."""
+    """An upload as a private temporary file, in the data folder so that leftovers are found."""
     given = PurePath(name)
-    stem, suffix = (
-        re.sub(r"[^\w -]", "_", given.stem)[:50],
-        re.sub(r"[^a-z0-9]", "", given.suffix.lower()),
-    )
-    with tempfile.TemporaryDirectory(prefix="satpred-") as folder:
-        path = Path(folder, f"{stem or 'table'}.{suffix[:10] or 'csv'}")
-        with saving(path):
-            path.write_bytes(content)
+    suffix = re.sub(r"[^a-z0-9]", "", given.suffix.lower())[:10] or "csv"
+    with saving(home_folder()), scratch(new_folder().parent) as folder:
+        path = folder / f"{safe_stem(given.stem)}.{suffix}"
+        path.write_bytes(content)
         yield path
 
 
@@ -74,8 +87,15 @@ def study_from_sample(key: str) -> Study:
 
 
 def delete_study(folder: Path) -> None:
-    """Renamed first, so that an interrupted deletion leaves no half of a study on the list."""
-    doomed = folder.with_name(f"{PARTIAL}{uuid.uuid4().hex}")
-    with saving(folder):
-        folder.rename(doomed)
-        shutil.rmtree(doomed)
+    """Refused while another program is training it."""
+    if not is_study(folder):
+        return
+    try:
+        # Released at once: Windows cannot move a folder with an open file in it.
+        with sole_trainer(folder):
+            pass
+        discard(folder)
+    except OSError as error:
+        raise SatpredError(
+            _("The study could not be deleted; close the programs that use it, and try again.")
+        ) from error

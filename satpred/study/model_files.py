@@ -67,6 +67,6 @@ def load_model(path: Path) -> Trained | None:
     """None where the model must be refitted: it is absent, damaged, or from other libraries."""
     try:
         saved = msgspec.msgpack.decode(path.read_bytes(), type=_ModelFile)
-    except (FileNotFoundError, msgspec.MsgspecError):
+        return _unpack(saved.model) if saved.made_with == made_with() else None
+    except (OSError, msgspec.MsgspecError, KeyError, TypeError, ValueError):
         return None
-    return _unpack(saved.model) if saved.made_with == made_with() else None

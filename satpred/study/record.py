@@ -13,15 +13,16 @@ from satpred.data.database.source import DatabaseSource
 from satpred.data.recipe import Recipe
 from satpred.data.schema import Dataset
 from satpred.data.table import Table, load_table
-from satpred.study.files import read_json
+from satpred.study.files import read_json, reading
 
 FORMAT = 1
 MANIFEST = "study.json"
+RUN = "run.json"
 TABLES_IN_MEMORY = 3
 
 # Names from a manifest become paths, and a manifest can come from a stranger.
-Fingerprint = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{16}$")]
-SourceName = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{16}(\.[a-z0-9]+)?$")]
+Fingerprint = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{16}\Z")]
+SourceName = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{16}(\.[a-z0-9]+)?\Z")]
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Manifest:
     """Earlier versions, the latest last."""
     synthetic: bool = False
     database: DatabaseSource | None = None
+    imported_database: DatabaseSource | None = None
+    """Written by whoever sent the study. It is never read from until the user allows it."""
     run: Fingerprint | None = None
     metric: str | None = None
     """The user's choice; None ranks by log loss or MSE."""
@@ -62,7 +65,15 @@ def recipe_path(folder: Path, version: Version) -> Path:
     return folder / "recipes" / f"{version.recipe}.json"
 
 
-_load_table = lru_cache(TABLES_IN_MEMORY)(load_table)
+def version_paths(folder: Path, version: Version) -> list[Path]:
+    source = [] if version.source is None else [folder / "sources" / version.source]
+    return [table_path(folder, version), recipe_path(folder, version), *source]
+
+
+@lru_cache(TABLES_IN_MEMORY)
+def _load_table(path: Path) -> Table:
+    with reading(path):
+        return load_table(path)
 
 
 @lru_cache(32)

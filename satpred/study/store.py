@@ -2,6 +2,8 @@
 
 import datetime
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,22 +15,48 @@ from satpred.data.table import Table, save_table
 from satpred.errors import SatpredError
 from satpred.i18n import _
 from satpred.study.files import (
-    PARTIAL,
     file_fingerprint,
     fingerprint,
+    move,
     read_json,
     replacing,
     saving,
     write_json,
 )
-from satpred.study.record import FORMAT, MANIFEST, Manifest, Study, Version, recipe_path, table_path
+from satpred.study.leftovers import PARTIAL, scratch, sweep
+from satpred.study.record import (
+    FORMAT,
+    MANIFEST,
+    RUN,
+    Manifest,
+    Study,
+    Version,
+    recipe_path,
+    table_path,
+    version_paths,
+)
 
 LONGEST_NAME = 120
+UNDO_STEPS = 100
+PARTS = ("tables", "recipes", "sources")
 
 
 @dataclass(frozen=True)
-class _Stamp:
+class Stamp:
+    """All that is read of a manifest until its format is known."""
+
     format: int
+
+    def check(self) -> None:
+        if self.format > FORMAT:
+            raise SatpredError(
+                _("This study was saved by a newer satpred; upgrade satpred to open it.")
+            )
+
+
+@dataclass(frozen=True)
+class _RunOf:
+    version: Version
 
 
 def is_study(folder: Path) -> bool:
@@ -40,10 +68,7 @@ def open_study(folder: Path) -> Study:
         raise SatpredError(
             _("“{name}” is not a study; give the folder that a comparison wrote.", name=str(folder))
         )
-    if read_json(folder / MANIFEST, _Stamp).format > FORMAT:
-        raise SatpredError(
-            _("This study was saved by a newer satpred; upgrade satpred to open it.")
-        )
+    read_json(folder / MANIFEST, Stamp).check()
     return Study(folder.resolve(), read_json(folder / MANIFEST, Manifest))
 
 
@@ -54,19 +79,51 @@ def _store_recipe(folder: Path, version: Version, recipe: Recipe) -> Version:
 
 
 def _store_version(folder: Path, table: Table, recipe: Recipe, source: Path | None) -> Version:
-    incoming = folder / "tables" / "incoming.parquet"
-    with saving(folder), FileLock(folder / "edit.lock"):
-        for part in ("tables", "recipes", "sources"):
-            (folder / part).mkdir(exist_ok=True)
+    for part in PARTS:
+        # Git and some copying tools drop empty folders.
+        (folder / part).mkdir(exist_ok=True)
+    with scratch(folder) as aside:
+        incoming = aside / "table.parquet"
         with replacing(incoming) as partial:
             save_table(table, partial)
         version = Version(file_fingerprint(incoming), recipe="")
-        incoming.replace(table_path(folder, version))
-        if source is not None:
-            version = replace(version, source=file_fingerprint(source) + source.suffix.lower())
-            with replacing(folder / "sources" / str(version.source)) as partial:
-                shutil.copyfile(source, partial)
+        move(incoming, table_path(folder, version))
+    if source is not None:
+        version = replace(version, source=file_fingerprint(source) + source.suffix.lower())
+        with replacing(folder / "sources" / str(version.source)) as partial:
+            shutil.copyfile(source, partial)
     return _store_recipe(folder, version, recipe)
+
+
+def _contents(folder: Path) -> list[Path]:
+    return [path for path in folder.iterdir() if not path.name.startswith(PARTIAL)]
+
+
+@contextmanager
+def drafting(folder: Path) -> Iterator[Path]:
+    """Yield an empty folder to build a study in. It becomes `folder` if nothing is raised."""
+    with saving(folder):
+        if folder.is_file() or (folder.exists() and _contents(folder)):
+            raise SatpredError(
+                _("“{name}” holds other files; choose a new or empty folder.", name=str(folder))
+            )
+        # A folder that exists stays itself: it may be a mount point, or someone's shell is in it.
+        parent = folder if folder.exists() else folder.parent
+        sweep(parent)
+        with scratch(parent) as aside:
+            draft = aside / "study"
+            draft.mkdir(mode=0o700)
+            yield draft
+            if parent != folder:
+                move(draft, folder)
+                return
+            # The manifest moves last: until it is there, the folder is no study.
+            for part in sorted(draft.iterdir(), key=lambda part: part.name == MANIFEST):
+                move(part, folder / part.name)
+
+
+def tidy_name(name: str) -> str:
+    return " ".join(name.split())[:LONGEST_NAME] or _("Untitled")
 
 
 def create_study(
@@ -79,31 +136,20 @@ def create_study(
     **facts: Any,
 ) -> Study:
     """`facts` are further fields of the manifest."""
-    if folder.is_file() or (folder.exists() and any(folder.iterdir())):
-        raise SatpredError(
-            _("“{name}” holds other files; choose a new or empty folder.", name=str(folder))
-        )
-    folder = folder.resolve()
-    draft = folder.with_name(f"{PARTIAL}{folder.name}")
     created = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
-    with saving(folder):
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir(mode=0o700, parents=True)
-        try:
-            version = _store_version(draft, table, recipe, source)
-            manifest = Manifest(name[:LONGEST_NAME], created, version, **facts)
-            write_json(draft / MANIFEST, manifest)
-            folder.mkdir(mode=0o700, exist_ok=True)
-            # The manifest moves last: until it is there, the folder is no study.
-            for part in sorted(draft.iterdir(), key=lambda part: part.name == MANIFEST):
-                shutil.move(part, folder / part.name)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
-    return Study(folder, manifest)
+    with drafting(folder) as draft:
+        version = _store_version(draft, table, recipe, source)
+        manifest = Manifest(tidy_name(name), created, version, **facts)
+        write_json(draft / MANIFEST, manifest)
+    return Study(folder.resolve(), manifest)
 
 
-def update(study: Study, **changes: Any) -> Study:
-    """Change fields of the manifest, unless someone else has changed it since it was read."""
+@contextmanager
+def editing(study: Study) -> Iterator[None]:
+    """Keep other editors out, unless one of them has changed the study since it was read."""
+    # Taking the lock would bring a deleted study's folder back.
+    if not is_study(study.folder):
+        raise SatpredError(deleted_sentence())
     with saving(study.folder), FileLock(study.folder / "edit.lock"):
         if open_study(study.folder).manifest.revision != study.manifest.revision:
             raise SatpredError(
@@ -112,37 +158,79 @@ def update(study: Study, **changes: Any) -> Study:
                     "check it as it is now, and try again."
                 )
             )
-        if replace(study.manifest, **changes) == study.manifest:
-            return study
-        manifest = replace(study.manifest, revision=study.manifest.revision + 1, **changes)
-        write_json(study.folder / MANIFEST, manifest)
+        yield
+
+
+def deleted_sentence() -> str:
+    return _("That study has been deleted or moved; open another from the Studies page.")
+
+
+def commit(study: Study, **changes: Any) -> Study:
+    """Write the next revision. Call it while `editing`."""
+    manifest = replace(study.manifest, revision=study.manifest.revision + 1, **changes)
+    write_json(study.folder / MANIFEST, manifest)
     return Study(study.folder, manifest)
+
+
+def _commit_if_changed(study: Study, **changes: Any) -> Study:
+    same = replace(study.manifest, **changes) == study.manifest
+    return study if same else commit(study, **changes)
+
+
+def drop_unused(folder: Path) -> None:
+    """While `editing`, remove the data that neither the study, its history nor a run names."""
+    with suppress(SatpredError, OSError):
+        manifest = open_study(folder).manifest
+        of_runs = [read_json(path, _RunOf).version for path in folder.glob(f"runs/*/{RUN}")]
+        versions = (manifest.version, *manifest.history, *of_runs)
+        used = {path for version in versions for path in version_paths(folder, version)}
+        for path in {path for part in PARTS for path in (folder / part).glob("*")} - used:
+            path.unlink()
+    sweep(folder, deep=True)
+
+
+def update(study: Study, **changes: Any) -> Study:
+    """Change fields of the manifest, unless someone else has changed it since it was read."""
+    with editing(study):
+        return _commit_if_changed(study, **changes)
 
 
 def rename(study: Study, name: str) -> Study:
     if not name.strip():
         raise SatpredError(_("A study needs a name; type one."))
-    return update(study, name=" ".join(name.split())[:LONGEST_NAME])
+    return update(study, name=tidy_name(name))
 
 
 def _advance(study: Study, version: Version, **changes: Any) -> Study:
     manifest = study.manifest
     if version != manifest.version:
-        changes |= {"version": version, "history": (*manifest.history, manifest.version)}
-    return update(study, **changes)
+        history = (*manifest.history, manifest.version)[-UNDO_STEPS:]
+        changes |= {"version": version, "history": history}
+    return _commit_if_changed(study, **changes)
 
 
 def change_recipe(study: Study, recipe: Recipe) -> Study:
-    return _advance(study, _store_recipe(study.folder, study.manifest.version, recipe))
+    with editing(study):
+        return _advance(study, _store_recipe(study.folder, study.manifest.version, recipe))
 
 
 def change_table(
     study: Study, table: Table, recipe: Recipe, source: Path | None = None, **facts: Any
 ) -> Study:
-    return _advance(study, _store_version(study.folder, table, recipe, source), **facts)
+    if "database" in facts:
+        facts["imported_database"] = None
+    with editing(study):
+        try:
+            return _advance(study, _store_version(study.folder, table, recipe, source), **facts)
+        finally:
+            drop_unused(study.folder)
 
 
 def undo(study: Study) -> Study:
     """Go back one change of the recipe or the table."""
-    history = study.manifest.history
-    return update(study, version=history[-1], history=history[:-1]) if history else study
+    if not (history := study.manifest.history):
+        return study
+    with editing(study):
+        study = commit(study, version=history[-1], history=history[:-1])
+        drop_unused(study.folder)
+    return study

@@ -5,27 +5,28 @@ import signal
 import sys
 import threading
 import traceback
-from contextlib import suppress
-from dataclasses import replace
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
 
 from satpred.errors import SatpredError
 from satpred.i18n import _, speaking
 from satpred.models.catalogue import BLEND, CATALOGUE
 from satpred.models.fitting import learner_of
-from satpred.study.files import read_json, write_json
 from satpred.study.insights.saved import explanation_of
-from satpred.study.jobs import JOB, Job
+from satpred.study.jobs import JOB, Order
 from satpred.study.results import open_results
-from satpred.study.store import open_study
+from satpred.study.store import is_study, open_study
 from satpred.study.training import complete_run, sole_trainer
 
 NICENESS = 5
 
 
-def _end_with_server() -> None:
-    """The server holds the other end of standard input, which closes however the server ends."""
-    sys.stdin.buffer.read()
+def _end_with_server(orders: BinaryIO) -> None:
+    """The server holds the other end of this pipe, which closes however the server ends."""
+    orders.read()
     os._exit(1)
 
 
@@ -35,37 +36,54 @@ def _finish(folder: Path) -> None:
         explanation_of(results)
 
 
-def work(folder: Path) -> None:
-    with sole_trainer(folder):
-        job = read_json(folder / JOB, Job)
-        with speaking(job.language):
-            try:
-                _finish(folder)
-            except SatpredError as error:
-                write_json(folder / JOB, replace(job, error=str(error)))
-            except Exception:
+def work(folder: Path) -> str:
+    """Why the job failed, if it did."""
+    with ExitStack() as held:
+        try:
+            if not is_study(folder):
+                return ""
+            held.enter_context(sole_trainer(folder))
+        except SatpredError:
+            # Another program is training the study; the job waits on disk until it is done.
+            return ""
+        try:
+            _finish(folder)
+            (folder / JOB).unlink(missing_ok=True)
+        except SatpredError as error:
+            return str(error)
+        except Exception:
+            # The log may be on the disk that is full.
+            with suppress(OSError):
                 traceback.print_exc()
-                unexpected = _(
-                    "The comparison met an unexpected fault; the server's log has the details."
-                )
-                write_json(folder / JOB, replace(job, error=unexpected))
-            else:
-                (folder / JOB).unlink()
+            return _("The comparison met an unexpected fault; the server's log has the details.")
+    return ""
+
+
+def _private_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Take the pipes to the server from the libraries: they may print, and on Windows they hang
+    in loading while a thread waits on standard input."""
+    orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    return orders, answers
 
 
 def main() -> None:
     # Ctrl-C in the terminal reaches this process too; it ends with the server instead.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    orders, answers = _private_pipes()
     if sys.platform != "win32":
         os.nice(NICENESS)
     for key in CATALOGUE.keys() - {BLEND}:
         # A library that cannot load is reported in its model's row.
         with suppress(ImportError, OSError):
             learner_of(CATALOGUE[key])
-    if line := sys.stdin.buffer.readline():
-        threading.Thread(target=_end_with_server, daemon=True).start()
-        with suppress(SatpredError):
-            work(Path(os.fsdecode(bytes.fromhex(line.decode()))))
+    if line := orders.readline():
+        threading.Thread(target=_end_with_server, args=(orders,), daemon=True).start()
+        order = msgspec.json.decode(line, type=Order)
+        with speaking(order.language):
+            answers.write(work(Path(os.fsdecode(order.folder))).encode())
     # A fit that passed the time limit may still occupy a thread, and is not waited for.
     os._exit(0)
 

@@ -9,6 +9,7 @@ from satpred.i18n import _
 from satpred.study.jobs import JobState
 from satpred.study.record import Study
 from satpred.study.runs import finished_keys, last_settings
+from satpred.study.store import is_study, open_study
 from satpred.ui import session, text
 
 POLL_SECONDS = 0.25
@@ -60,6 +61,9 @@ def progress_panel(study: Study) -> None:
 
 @st.fragment(run_every=POLL_SECONDS)
 def _watch(study: Study, drawn: _Progress) -> None:
+    # Someone else may have deleted the study, or started another run of it.
+    if not is_study(study.folder) or open_study(study.folder).manifest.run != study.manifest.run:
+        st.rerun()
     now = _progress(study)
     moved = now.done != drawn.done and (session.follows_job() or now.done == now.total)
     if moved or now.state is not drawn.state:
@@ -72,6 +76,7 @@ def job_status(study: Study) -> None:
     state, reason = session.JOBS.state(study.folder)
     if state is JobState.FAILED:
         text.fault(reason)
+        run_button(study, _("Try again"), key="run-failed")
     if state.busy:
         _watch(study, _progress(study))
     if state in (JobState.QUEUED, JobState.RUNNING):

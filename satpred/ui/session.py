@@ -1,7 +1,8 @@
 """What one browser tab knows: its study and language. All else is read from the study's folder."""
 
 import atexit
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
@@ -15,7 +16,7 @@ from satpred.errors import SatpredError
 from satpred.i18n import LANGUAGES, follow_reader
 from satpred.study import store
 from satpred.study.jobs import JobQueue
-from satpred.study.library import find_folder
+from satpred.study.library import find_folder, sweep_library
 from satpred.study.record import Study
 
 JOBS = JobQueue()
@@ -35,6 +36,8 @@ follow_reader(_reader_language)
 def begin() -> None:
     """Settle this tab's language and study. The address holds both, so a refresh keeps them."""
     state, address = st.session_state, st.query_params
+    if "language" not in state:
+        sweep_library()
     of_browser = (st.context.locale or "")[:2]
     usual = of_browser if of_browser in LANGUAGES else "en"
     if state.get("language") not in LANGUAGES:
@@ -44,7 +47,10 @@ def begin() -> None:
     if key and (folder is None or key != folder.name):
         _leave_study()
         folder = find_folder(key)
-    state.folder = folder = folder if folder and store.is_study(folder) else None
+    if (key or folder) and not (folder and store.is_study(folder)):
+        _leave_study()
+        folder, state.notice = None, store.deleted_sentence()
+    state.folder = folder
     wanted = {"study": folder and folder.name, "lang": state.language != usual and state.language}
     if address.to_dict() != (wanted := {name: value for name, value in wanted.items() if value}):
         address.from_dict(wanted)
@@ -86,19 +92,26 @@ def widget_key(name: str) -> str:
     return f"{name}@{st.session_state.get('revision_shown')}"
 
 
+@contextmanager
+def noticing() -> Iterator[None]:
+    """A refusal inside is shown at the top of the page when that is next drawn."""
+    try:
+        yield
+    except SatpredError as error:
+        st.session_state.notice = str(error)
+
+
 def save(change: Callable[[Study], Study]) -> None:
     """Change the study as this tab last showed it; the callback form of `edit`.
 
     A refusal, or a clash with someone else's change, leaves the study alone and becomes a notice.
     """
     state = st.session_state
-    try:
+    with noticing():
         study = store.open_study(state.folder)
         seen = state.get("revision_acted_on")
         seen = state.get("revision_shown", study.manifest.revision) if seen is None else seen
         change(replace(study, manifest=replace(study.manifest, revision=seen)))
-    except SatpredError as error:
-        state.notice = str(error)
     state.pop("revision_shown", None)
     state.pop("revision_acted_on", None)
 
