@@ -10,11 +10,14 @@ from satpred.data.samples import irrigation
 from satpred.data.samples.catalogue import SAMPLES
 from satpred.data.schema import Field, Kind, Scale
 from satpred.explain.changeable import propose_changeable
+from satpred.study.files import write_json
 from satpred.study.insights import saved
 from satpred.study.insights.changeable import changeable_fields
 from satpred.study.insights.drivers import curve_of, missed_by_correlation
 from satpred.study.insights.priorities import fix_first, map_points
 from satpred.study.insights.saved import driver_of, explanation_of, importance_of
+from satpred.study.jobs import JOB, Job
+from satpred.study.worker import work
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -148,3 +151,11 @@ def test_telco_is_led_by_contract_and_tenure(real_data, study_of):
     assert not driver_of(results, "gender").beats_noise
     assert fix_first(results)[0].step == "Move from Month-to-month to Two year"
     assert not any("No internet service" in fix.step for fix in fix_first(results))
+
+
+def test_the_background_job_explains_the_run_and_the_command_does_not(study_of, clients):
+    results = study_of(clients[:120], "Churn")
+    assert not saved.is_explained(results)
+    write_json(results.study.folder / JOB, Job("en"))
+    work(results.study.folder)
+    assert saved.is_explained(results)
