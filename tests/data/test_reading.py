@@ -84,6 +84,7 @@ def test_a_row_of_units_joins_the_labels_but_a_row_of_blanks_is_data(written):
     rows = "A,1.5,20\nB,2.5,30\n"
     table = read_table(written(f"Farm,Area,Yield\n,ha,(kg)\n{rows}"))
     assert (len(table), table.labels) == (2, {"Area": "Area (ha)", "Yield": "Yield (kg)"})
+    assert len(read_table(written(f"Farm,Area,Yield\n,$,-\n{rows}"))) == 2
     assert len(read_table(written(f"Farm,Area,Yield\nC,NULL,#N/A\n{rows}"))) == 3
 
 

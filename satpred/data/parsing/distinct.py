@@ -53,7 +53,7 @@ def as_text(values: pa.Array) -> pa.Array:
 
 def _fine_measurements(first: pa.Array) -> bool:
     """Decimals that hardly repeat. Finding their few repeats would cost more than it saves."""
-    if len(first) < _PEEK / 2 or len(first.unique()) < 0.99 * len(first):
+    if len(first) < _PEEK / 2 or len(first.unique()) < 0.9 * len(first):
         return False
     return bool(matches(first.cast(pa.string()), r"^-?\d{1,9}[.,]\d*[1-9]\d*$").mean() > 0.8)
 

@@ -138,16 +138,28 @@ def _read_header(rows: list[list[str]]) -> tuple[list[str], list[str], int]:
         return first, second, 2
     if _holds_units(second, body):
         pairs = zip(first, second, strict=True)
-        return first, [unit and f"{name} ({unit.strip('()[]')})" for name, unit in pairs], 2
+        return (
+            first,
+            [
+                "" if unit in BLANK_MARKS else f"{name} ({unit.strip('()[]')})"
+                for name, unit in pairs
+            ],
+            2,
+        )
     return first, unlabelled, 1
 
 
 def _holds_units(row: Row, body: Sequence[Row]) -> bool:
-    """No figure, yet words above several columns of figures, and none that the rows repeat."""
+    """No figure, yet units above the columns of figures, and nothing that the rows repeat."""
     units = [row[place] for place in _figure_columns(body) if row[place]]
     units = [unit for unit in units if unit not in BLANK_MARKS]
-    recurs = any(cell and cell == other[at] for other in body for at, cell in enumerate(row))
-    return len(units) > 1 and not recurs and not any(map(is_figure, row))
+    recurs = any(
+        cell not in BLANK_MARKS and cell == other[at]
+        for other in body
+        for at, cell in enumerate(row)
+    )
+    said = [cell for cell in row if cell not in BLANK_MARKS]
+    return (len(units) > 1 or units == said != []) and not recurs and not any(map(is_figure, row))
 
 
 def _joined(upper: Row, lower: Row) -> list[str]:
