@@ -1,5 +1,5 @@
 import sys
 
-from satpred.cli.main import main
+from satpred.cli.main import start
 
-sys.exit(main())
+sys.exit(start())

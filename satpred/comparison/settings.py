@@ -45,7 +45,8 @@ class Settings:
     @property
     def keys(self) -> tuple[str, ...]:
         """The models to train, in order. Every verdict needs the baseline."""
-        usual = {key for key, model in CATALOGUE.items() if model.by_default}
+        thorough = self.effort is Effort.THOROUGH
+        usual = {key for key, model in CATALOGUE.items() if model.in_quick or thorough}
         wanted = set(self.models) or usual | set(self.parameters)
         if wanted - {BASELINE} == {BLEND}:
             wanted = usual

@@ -12,6 +12,8 @@ from satpred.arrays import Floats, Integers
 from satpred.models.forms import as_logits
 
 LEAF = -1
+UNANIMOUS = 4.0
+"""The logit of a unanimous committee, until calibration corrects it."""
 
 
 @dataclass(frozen=True)
@@ -106,12 +108,13 @@ class Committee:
 
     trees: Trees
     say: Floats
+    """Of each member; trees beyond its length are left out."""
 
     def predict(self, inputs: Floats) -> Floats:
         outputs = self.trees.values.shape[1]
         members = zip(self.say, self.trees.leaves(inputs), strict=False)
         if outputs > 1:
-            votes = np.eye(outputs)[self.trees.values.argmax(axis=1)]
+            votes = np.eye(outputs)[self.trees.values.argmax(axis=1)] * UNANIMOUS / self.say.sum()
             return np.asarray(sum(say * votes.take(leaves, axis=0) for say, leaves in members))
         opinions = np.column_stack([self.trees.values[leaves, 0] for _say, leaves in members])
         order = opinions.argsort(axis=1)

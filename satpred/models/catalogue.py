@@ -45,7 +45,8 @@ class Model:
     """The training budget at quick effort; thorough gets four times as many."""
     classifier_name: Message | None = None
     classes_only: bool = False
-    by_default: bool = True
+    in_quick: bool = True
+    """Whether a quick comparison trains it unasked; a thorough one trains them all."""
 
     def title(self, outcome: Outcome) -> str:
         return str(self.name if outcome.is_score else self.classifier_name or self.name)
@@ -80,7 +81,7 @@ _MODELS = (
         "boosting:lightgbm_randomised",
         View.CODED,
         _BOOSTING,
-        by_default=False,
+        in_quick=False,
     ),
     Model(
         "random_forest",
@@ -118,7 +119,7 @@ _MODELS = (
         parameters=(_COST,),
         most_rows=10_000,
         classifier_name=later("SVM, linear kernel"),
-        by_default=False,
+        in_quick=False,
     ),
     Model(
         "svm_poly",
@@ -127,7 +128,7 @@ _MODELS = (
         parameters=(_COST, _GAMMA, Parameter("degree", later("Degree"), 2, 5, whole=True)),
         most_rows=10_000,
         classifier_name=later("SVM, polynomial kernel"),
-        by_default=False,
+        in_quick=False,
     ),
     Model("adaboost", later("AdaBoost"), "forest:adaboost", View.FLAT, (_ROUNDS, _DEPTH), 5000),
     Model(
@@ -144,7 +145,14 @@ _MODELS = (
         parameters=(Parameter("penalty", later("Penalty"), 1e-6, 100),),
         most_rows=30_000,
     ),
-    Model("ridge", later("Ridge"), "linear:ridge", parameters=(_PENALTY,), most_rows=30_000),
+    Model(
+        "ridge",
+        later("Ridge"),
+        "linear:ridge",
+        parameters=(_PENALTY,),
+        most_rows=30_000,
+        in_quick=False,
+    ),
     Model(
         "c45",
         later("C4.5 tree"),

@@ -36,7 +36,7 @@ def _models(settings: Settings, outcome: Outcome) -> Settings:
         selection_mode="multi",
         default=before,
         format_func=titles.__getitem__,
-        key=_key("models"),
+        key=_key(f"models-{settings.effort}"),
         wrap=True,
     )
     return (
@@ -148,5 +148,5 @@ def _parameters(settings: Settings, outcome: Outcome) -> Settings:
 def settings_panel(study: Study) -> None:
     recipe = study.data.recipe
     outcome = outcome_of(recipe)
-    settings = _tuning(_validation(_models(last_settings(study), outcome), recipe))
+    settings = _models(_tuning(_validation(last_settings(study), recipe)), outcome)
     run_button(study, _("Run the comparison"), _parameters(settings, outcome))

@@ -54,11 +54,11 @@ def _train(problem: Problem, options: dict[str, Any], rounds: int, check: Proble
 
 
 def _boost(problem: Problem, tuner: Tuner, randomised: bool) -> Form:
-    rate = tuner.given("rate", 0.05 if problem.thorough else 0.1)
+    rate = tuner.given("rate", 0.06 if problem.thorough and not randomised else 0.1)
     usual = int(np.clip(len(problem) ** 0.5 / 4, 4, 63))
     leaves = [tuner.given("leaves", usual)]
     if problem.thorough and "leaves" not in problem.fixed:
-        leaves = [max(usual // 3, 2), usual, usual * 2]
+        leaves = [max(usual // 4, 2), usual, usual * 2]
     refit = problem.thorough or len(problem) <= REFIT_ROWS
     splits = problem.tuning_splits() if refit else problem.inner_splits(1, folds=10)
 

@@ -1,19 +1,20 @@
 """The random forest and AdaBoost."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from sklearn.ensemble import AdaBoostClassifier, AdaBoostRegressor
 
-from satpred.arrays import Flags
+from satpred.arrays import Flags, Floats
 from satpred.i18n import later
 from satpred.models.binary_trees import Committee, Trees
 from satpred.models.forms import Form, as_logits
 from satpred.models.learners.trees import decision_tree
 from satpred.models.problem import Problem, Tuner
 
-MOST_DRAWS = 4000
+MOST_DRAWS = 3000
 """Rows drawn for each tree; on a large table, different trees see different rows."""
 SHRINKAGES = (0.0, 5.0, 20.0, 80.0)
 OUT_OF_BAG_ROWS = 2000
@@ -44,13 +45,13 @@ def grow_forest(
 
 
 def random_forest(problem: Problem, tuner: Tuner) -> Form:
-    count = int(tuner.given("trees", 150 if problem.thorough else 50))
+    count = int(tuner.given("trees", 100 if problem.thorough else 40))
     leaf_rows = int(tuner.given("leaf_rows", 3))
     width = problem.inputs.shape[1]
     usual = round(min(1 / 3, 2 * width**-0.5), 2)
 
     def fit(rows: Problem, share: float) -> Form:
-        return Trees.of(grow_forest(rows, max(count // 5, 1), share, leaf_rows)[0])
+        return Trees.of(grow_forest(rows, max(count // 8, 1), share, leaf_rows)[0])
 
     share = tuner.try_each("field_share", tuner.effort([usual], [usual / 2, usual, usual * 2]), fit)
     grown, unseen = grow_forest(problem, count, share, leaf_rows)
@@ -72,16 +73,19 @@ def random_forest(problem: Problem, tuner: Tuner) -> Form:
 
 
 def adaboost(problem: Problem, tuner: Tuner) -> Form:
-    rounds = int(tuner.given("rounds", 60 if problem.thorough else 25))
+    depth = int(tuner.given("depth", 2 if problem.classes == 2 else 3))
 
-    def fit(rows: Problem, depth: float) -> Form:
+    def fit(rows: Problem, rounds: float) -> Committee:
         kind = AdaBoostClassifier if rows.classes else AdaBoostRegressor
-        member = decision_tree(rows, max_depth=int(depth))
-        boosted = kind(member, n_estimators=rounds, random_state=rows.seed)
+        member = decision_tree(rows, max_depth=depth)
+        boosted = kind(member, n_estimators=int(rounds), random_state=rows.seed)
         boosted.fit(rows.inputs, rows.target)
-        say = boosted.estimator_weights_[: len(boosted.estimators_)]
-        return Committee(Trees.of(boosted.estimators_), say / (say.sum() or 1) * 4)
+        return Committee(Trees.of(boosted.estimators_), boosted.estimator_weights_[: len(boosted)])
 
-    usual = 2 if problem.classes == 2 else 3
-    tried = tuner.effort([usual], [usual - 1, usual, usual + 1])
-    return fit(problem, tuner.try_each("depth", tried, fit, loss=Problem.margin_loss))
+    tried = tuner.effort([20], [5, 10, 20, 40])
+
+    def outputs(learn: Problem, inputs: Floats) -> Iterable[Floats]:
+        whole = fit(learn, tried[-1])
+        return (replace(whole, say=whole.say[: int(rounds)]).predict(inputs) for rounds in tried)
+
+    return fit(problem, tuner.search("rounds", tried, outputs, loss=Problem.margin_loss))

@@ -19,7 +19,7 @@ def _fit(problem: Problem, units: float, decay: float, small: bool) -> Network:
         schedule = {"solver": "lbfgs", "alpha": decay, "max_iter": 40}
     else:
         batches = math.ceil(len(problem) / BATCH)
-        steps = min(max(PASSES * batches, FEWEST_STEPS), MOST_STEPS) * (1 + problem.thorough)
+        steps = min(max(PASSES * batches, FEWEST_STEPS), MOST_STEPS)
         # scikit-learn divides the penalty by the batch size; this keeps its meaning per table.
         schedule = {
             "alpha": decay / batches,
@@ -39,6 +39,6 @@ def _fit(problem: Problem, units: float, decay: float, small: bool) -> Network:
 def neural_net(problem: Problem, tuner: Tuner) -> Form:
     small = len(problem) <= SMALL_TABLE
     units = tuner.given("units", 16 if small else 64)
-    tried = tuner.effort([30.0, 10.0, 2.0] if small else [3.0], [30.0, 10.0, 3.0, 0.5])
+    tried = tuner.effort([30.0, 10.0, 2.0] if small else [3.0], [30.0, 10.0, 2.0])
     decay = tuner.try_each("decay", tried, lambda learn, value: _fit(learn, units, value, small))
     return _fit(problem, units, decay, small)

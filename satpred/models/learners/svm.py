@@ -41,7 +41,7 @@ def _approximate(
     problem: Problem, kernel: Kernel, costs: Sequence[float], steps: int
 ) -> Iterator[KernelMachine]:
     """Newton's method on the squared hinge or tube loss: least squares on the rows in error."""
-    landmarks = problem.inputs[: LANDMARKS * (2 if problem.thorough else 1)].astype(np.float64)
+    landmarks = problem.inputs[:LANDMARKS].astype(np.float64)
     strength, basis = np.linalg.eigh(kernel.between(landmarks, landmarks))
     solid = strength > strength.max() * 1e-7
     whitening = basis[:, solid] / np.sqrt(strength[solid])
@@ -86,7 +86,7 @@ def _machine(problem: Problem, tuner: Tuner, name: str) -> Form:
     if name != "linear":
         relative = tuner.try_each(
             "gamma",
-            tuner.effort([0.3], [0.1, 0.3, 1.0]),
+            tuner.effort([0.3], [0.1, 0.3, 1.0] if name == "rbf" else [0.3]),
             lambda learn, value: path(learn, replace(kernel, gamma=unit * value), [1.0])[0],
             loss=Problem.margin_loss,
         )
