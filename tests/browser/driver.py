@@ -1,6 +1,7 @@
 """Driving the dashboard as a user does."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -105,6 +106,21 @@ class Dashboard:
     def press(self, name):
         self.page.get_by_role("button", name=name).first.click()
         self.settle()
+
+    def open_tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
+        self.settle()
+
+    def enter(self, label, number):
+        box = self.page.get_by_role("spinbutton", name=label)
+        box.fill(str(number))
+        box.press("Enter")
+        self.settle()
+
+    def figures(self, key):
+        """The key figures in the container with this key."""
+        shown = self.page.locator(f".st-key-{key} .sp-value").all_inner_texts()
+        return [float(re.search(r"-?[\d.]+", text.replace("−", "-"))[0]) for text in shown]
 
     def run(self):
         """Press Run, and wait until the job has ended."""
