@@ -50,6 +50,7 @@ def test_a_long_column_of_fine_measurements_is_read_like_a_short_one():
     column, values, findings = read_as(cells)
     np.testing.assert_array_equal(values, numbers)
     assert (column.role, counted(findings)) == ("feature", {"missing_code": 1})
+    np.testing.assert_array_equal(read_as(cells.mask(cells == "N/A"))[1], numbers)
 
 
 def test_an_unreadable_number_is_counted():

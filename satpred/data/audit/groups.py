@@ -56,7 +56,7 @@ def find_groups(cleaned: Cleaned, recipe: Recipe) -> Grouping:
                 column=person.name,
             )
             findings.append(Finding("shared_id", said, person.name))
-    if recipe.features and len(frame):
+    if recipe.features and len(frame) and not _told_apart_by_measurements(frame, recipe):
         by_copy, found = _copies([as_floats(frame[c.name]) for c in recipe.features], recipe)
         findings += found
     return Grouping(
@@ -79,14 +79,25 @@ def _without_crowds(groups: Integers) -> Integers:
 
 
 def _patterns(columns: Iterable[Floats], rows: int) -> Integers:
-    """One number for each distinct row, through a 64-bit hash."""
+    """One number for each distinct row."""
+    return np.asarray(pd.factorize(_hashed(columns, rows))[0])
+
+
+def _hashed(columns: Iterable[Floats], rows: int) -> Integers:
     mixed = np.zeros(rows, dtype=np.uint64)
     for values in columns:
         mixed ^= np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64)
         mixed ^= mixed >> np.uint64(32)
         mixed *= _MIXER
         mixed ^= mixed >> np.uint64(29)
-    return np.asarray(pd.factorize(mixed)[0])
+    return mixed
+
+
+def _told_apart_by_measurements(frame: pd.DataFrame, recipe: Recipe) -> bool:
+    """In most large tables a few columns show that no row is a copy, which spares the rest."""
+    measured = [column.name for column in recipe.features if column.kind is Kind.NUMBER][:5]
+    hashes = np.sort(_hashed((as_floats(frame[name]) for name in measured), len(frame)))
+    return not np.any(hashes[1:] == hashes[:-1])
 
 
 def _copies(columns: list[Floats], recipe: Recipe) -> tuple[Integers | None, list[Finding]]:

@@ -58,23 +58,35 @@ def _fine_measurements(first: pa.Array) -> bool:
     return bool(matches(first.cast(pa.string()), r"^-?\d{1,9}[.,]\d*[1-9]\d*$").mean() > 0.8)
 
 
+def _as_plain_decimals(column: pa.Array) -> pa.Array:
+    """As numbers, unless a value needs the careful reading or may be thousands, like `1.250`."""
+    if matches(column[:_PEEK].drop_null().cast(pa.string()), r"\.\d{3}$").mean() > 0.5:
+        return column
+    try:
+        return column.cast(pa.float64())
+    except pa.ArrowInvalid:
+        return column
+
+
 class Distinct:
     """`values[codes]` is the column. Every other array here has one entry per value."""
 
     def __init__(self, cells: pd.Series) -> None:
         column = contiguous(cells)
-        self.values: pa.Array = column
+        self.values: pa.Array
         self.codes: Integers
         if len(column) > _LONG and _fine_measurements(column[:_PEEK].drop_null()):
             self.codes = np.arange(len(column), dtype=np.int32)
+            self._typed, self.values = column, _as_plain_decimals(column)
         else:
             encoded = column.dictionary_encode(null_encoding="encode")
-            self.values, self.codes = encoded.dictionary, encoded.indices.to_numpy()
+            self._typed = self.values = encoded.dictionary
+            self.codes = encoded.indices.to_numpy()
         self.counts: Integers = np.bincount(self.codes, minlength=len(self.values))
 
     @property
     def holds_numbers(self) -> bool:
-        """Whether the file itself stored numbers, which then need no parsing."""
+        """Whether the values are numbers already, and need no parsing."""
         kind = self.values.type
         return bool(pa.types.is_floating(kind) or pa.types.is_integer(kind))
 
@@ -85,7 +97,7 @@ class Distinct:
     @cached_property
     def text(self) -> pa.Array:
         """Trimmed, with composed accents; an empty cell is the empty string."""
-        text = pc.utf8_trim_whitespace(as_text(self.values))
+        text = pc.utf8_trim_whitespace(as_text(self._typed))
         if pc.all(pc.string_is_ascii(text)).as_py() is False:
             return pa.array([tidy(value) for value in text.to_pylist()], pa.large_string())
         return text
