@@ -1,6 +1,6 @@
 """Which model is best, whether it beats guessing, and which others are tied with it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 from satpred.arrays import Floats
@@ -8,7 +8,7 @@ from satpred.comparison.records import ModelRecord, Status, scored_part
 from satpred.data.schema import Dataset, Outcome
 from satpred.i18n import _, rounded
 from satpred.models.catalogue import BASELINE, CATALOGUE
-from satpred.validation.metrics import Estimate, Metric
+from satpred.validation.metrics import Metric, find_metric
 from satpred.validation.splits import Plan
 from satpred.validation.uncertainty import SIGNIFICANCE, paired_p_value
 
@@ -19,10 +19,9 @@ class Verdict:
     best: str
     p_values: dict[str, float]
     """Of each other model's difference from the best."""
-
-    @property
-    def beats_baseline(self) -> bool:
-        return self.p_values.get(BASELINE, 1.0) < SIGNIFICANCE
+    beats_baseline: bool
+    """By log loss or MSE whatever the metric: any model beats guessing on recall, and with a rare
+    event none does on accuracy."""
 
     @property
     def tied(self) -> tuple[str, ...]:
@@ -37,16 +36,31 @@ def ranking(records: Mapping[str, ModelRecord], metric: Metric) -> list[str]:
 
 
 def judge(
-    dataset: Dataset, plan: Plan, ranked: list[str], metric: Metric, load: Callable[[str], Floats]
+    dataset: Dataset,
+    plan: Plan,
+    records: Mapping[str, ModelRecord],
+    metric: Metric,
+    load: Callable[[str], Floats],
 ) -> Verdict:
-    def estimate(key: str) -> Estimate:
-        return metric.estimate(scored_part(dataset, load(key), plan.scored))
-
-    best = estimate(ranked[0])
     groups = None if plan.groups is None else plan.groups[plan.scored]
     fits = 1 if plan.forward else plan.folds
-    p_values = {key: paired_p_value(best, estimate(key), groups, fits) for key in ranked[1:]}
-    return Verdict(metric.key, ranked[0], p_values)
+
+    def against_best(by: Metric, wanted: Collection[str]) -> dict[str, float]:
+        best, *others = ranking(records, by)
+        keys = [key for key in others if key in wanted]
+        estimates = (
+            by.estimate(scored_part(dataset, load(key), plan.scored)) for key in (best, *keys)
+        )
+        leader = next(estimates)
+        return {
+            key: paired_p_value(leader, one, groups, fits)
+            for key, one in zip(keys, estimates, strict=True)
+        }
+
+    p_values, loss = against_best(metric, records), find_metric(dataset.outcome)
+    by_loss = p_values if metric is loss else against_best(loss, [BASELINE])
+    beats_baseline = by_loss.get(BASELINE, 1.0) < SIGNIFICANCE
+    return Verdict(metric.key, ranking(records, metric)[0], p_values, beats_baseline)
 
 
 def no_better_than_guessing() -> str:

@@ -151,7 +151,9 @@ class Results:
 
 @lru_cache(64)
 def _verdict(results: Results) -> Verdict:
-    return judge(results.dataset, results.plan, results.ranked, results.metric, results.predictions)
+    return judge(
+        results.dataset, results.plan, results.records, results.metric, results.predictions
+    )
 
 
 def open_results(study: Study) -> Results | None:

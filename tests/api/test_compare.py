@@ -204,3 +204,13 @@ def test_real_files_reach_their_known_scores(
     study = satpred.compare(real_data / file, target)
     assert len(study.predictions) == rows
     assert lowest <= study.leaderboard[metric].max() <= highest
+
+
+def test_beating_guessing_does_not_depend_on_the_ranking_metric():
+    table, risk = customers(600)
+    rare = table.assign(left=np.where(risk > risk.quantile(0.93), "Yes", "No"))
+    verdict = satpred.compare(rare, "left", models="linear", metric="accuracy").results.verdict
+    assert (verdict.beats_baseline, len(verdict.tied)) == (True, 1)
+    noise = table.assign(left=np.random.default_rng(3).choice(["Yes", "No"], 600, p=[0.48, 0.52]))
+    study = satpred.compare(noise, "left", models=FAST, metric="recall")
+    assert study.verdict.startswith("No model does better than guessing")
