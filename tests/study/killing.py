@@ -52,8 +52,8 @@ def main(work, folder):
             work(home)
             os._exit(0)
         if (ending := os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])) != -signal.SIGKILL:
-            return ending
+            sys.exit(ending)
 
 
 if __name__ == "__main__":
-    sys.exit(main({"job": job, "life": life}[sys.argv[1]], Path(sys.argv[2])))
+    main({"job": job, "life": life}[sys.argv[1]], Path(sys.argv[2]))

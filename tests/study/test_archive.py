@@ -15,6 +15,7 @@ from satpred.data.samples.catalogue import SAMPLES
 from satpred.errors import SatpredError
 from satpred.study import archive, store
 from satpred.study.insights.what_if import Draft, keep_draft, kept_drafts
+from satpred.study.library import study_from_upload
 from satpred.study.refresh import refresh_study
 from satpred.study.results import finished_results
 from tests.studies import fits, new_study, trained
@@ -59,6 +60,15 @@ def test_a_sample_travels_through_the_commands_with_its_history(key, tmp_path, c
     assert main(["import", file, "--out", str(got)]) == 2
     assert main(["export", str(folder), "--out", str(folder / "study.json")]) == 2
     assert "holds other files" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["telco.csv", "vn_gforms_job_satisfaction.xlsx"])
+def test_an_upload_of_a_real_file_travels(name, real_data, tmp_path):
+    sent = trained(study_from_upload(name, (real_data / name).read_bytes()))
+    file = satpred.export_study(sent.folder, tmp_path / "sent.satpred")
+    got = store.open_study(satpred.import_study(file, tmp_path / "got"))
+    pd.testing.assert_frame_equal(got.data.cleaned.frame, sent.data.cleaned.frame)
+    assert finished_results(got).records == finished_results(sent).records
 
 
 def name_of(members, ending):
