@@ -13,7 +13,7 @@ NAMED_COLUMNS = 32
 """As many columns as a heatmap can name on a laptop's screen."""
 # Keeps the whole map under 2 MB.
 MAPPED_COLUMNS = 320
-_NUMBERED_COLUMNS = 22
+_NUMBERED_COLUMNS, _NAMED_ROWS = 22, 60
 # Without a colour for the clicked figure, Plotly fades all the others beyond reading.
 _SELECTED = {"textfont": {"color": theme.ORANGE}}
 
@@ -73,11 +73,13 @@ def heatmap(found: Correlations, positions: Integers) -> go.Figure:
 
 
 def whole_map(found: Correlations) -> go.Figure:
-    """Too many columns to name: blocks show the clusters, and hovering gives the names."""
+    """Blocks show the clusters. Rows are named while they fit, and then one in every few."""
     strongest = np.nan_to_num(np.abs(found.ties.value - np.eye(len(found.order)))).max(axis=0)
     shown = found.order[np.isin(found.order, np.argsort(-strongest)[:MAPPED_COLUMNS])]
     names = theme.tick_labels((found.columns.labels[position] for position in shown), 60)
-    axis = {"type": "category", "showticklabels": False, "showgrid": False, "automargin": False}
+    step = -(-len(shown) // _NAMED_ROWS)
+    beside = [theme.wrapped(found.columns.labels[position], 48, 1) for position in shown[::step]]
+    axis = {"type": "category", "showgrid": False}
     return theme.figure(
         *_colours(
             found,
@@ -86,9 +88,16 @@ def whole_map(found: Correlations) -> go.Figure:
             y=names,
             hovertemplate="%{y}<br>%{x}<br><b>%{z:.2f}</b><extra></extra>",
         ),
-        height=520,
-        xaxis=axis,
-        yaxis=axis | {"autorange": "reversed"},
+        height=max(20 + 14 * len(beside), 400),
+        margin={"t": 8},
+        xaxis=axis | {"showticklabels": False, "automargin": False},
+        yaxis=axis
+        | {
+            "autorange": "reversed",
+            "tickvals": names[::step],
+            "ticktext": beside,
+            "tickfont": {"size": 11},
+        },
     )
 
 

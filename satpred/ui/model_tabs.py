@@ -9,6 +9,7 @@ from satpred.data.schema import Task
 from satpred.i18n import _
 from satpred.models.catalogue import BASELINE
 from satpred.study import diagnostics, readable
+from satpred.study.insights.saved import fields_of
 from satpred.study.leaderboard import scores_table, settings_table
 from satpred.study.result_table import COUNT, ResultTable
 from satpred.study.results import Results
@@ -98,7 +99,7 @@ def side_by_side(results: Results) -> None:
 
 
 def _tree(results: Results, root: readable.Node) -> None:
-    fields, outcome = results.run.fields, results.outcome
+    fields, outcome = fields_of(results), results.outcome
     rules = readable.rules_table(root, fields, outcome)
     widgets.chart(tree_chart(root, fields, outcome), rules, "tree")
     title = _("The whole tree as rules, worst outcome first")
@@ -108,7 +109,7 @@ def _tree(results: Results, root: readable.Node) -> None:
 def _coefficients(results: Results, key: str) -> None:
     outcome = results.outcome
     table = readable.coefficients_table(
-        readable.whole_fit(results, key), results.run.fields, outcome
+        readable.whole_fit(results, key), fields_of(results), outcome
     )
     if not outcome.is_score:
         text.aside(_("A positive coefficient goes with “{event}”.", event=outcome.event_label))

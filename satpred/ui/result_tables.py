@@ -20,11 +20,15 @@ def show_table(table: ResultTable, name: str | None = None, *, short: bool = Fal
             text.section(table.title)
             if name:
                 widgets.download_table(table.frame, name)
-        style = "sp-table sp-short" if short else "sp-table"
-        st.html(f'<div class="{style}" tabindex="0">{_markup(table, rows)}</div>')
+        _draw(table, rows, "sp-short" if short else "")
         cut = [_("The first {rows} rows; the download has all.", rows=rows)]
         if notes := [*table.notes, *cut * (len(table.frame) > rows)]:
             text.aside(" ".join(notes))
+
+
+def show_listing(table: ResultTable) -> None:
+    """People and their reasons, which wrap so that each can be read out in full."""
+    _draw(table, len(table.frame), "sp-short sp-listing")
 
 
 def show_finding(section: Section) -> None:
@@ -39,6 +43,10 @@ def sample_notice(coverage: Coverage, key: str) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             text.aside(coverage.note or _("From all {rows} rows.", rows=coverage.total))
             st.toggle(_("Use every row (slower)"), key=key)
+
+
+def _draw(table: ResultTable, rows: int, style: str) -> None:
+    st.html(f'<div class="sp-table {style}" tabindex="0">{_markup(table, rows)}</div>')
 
 
 def _markup(table: ResultTable, rows: int) -> str:

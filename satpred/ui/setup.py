@@ -2,16 +2,23 @@
 
 import streamlit as st
 
-from satpred.data.edits import with_target
+from satpred.data.edits import scale_score_name, with_scale_target, with_target
 from satpred.data.recipe import Recipe
 from satpred.data.schema import Kind, Role, Task
 from satpred.data.table import Table
 from satpred.i18n import _
 from satpred.study.columns import columns_table, findings_of, read_sentence
 from satpred.study.record import Study
-from satpred.ui import session, text, widgets
+from satpred.study.result_table import COUNT, ResultTable
+from satpred.ui import session, text
 from satpred.ui.job import run_button
 from satpred.ui.preloading import preload
+from satpred.ui.result_tables import show_table
+
+
+def _scale_means(recipe: Recipe) -> dict[str, str]:
+    """Each scale, by the name that its mean has or would have as a column."""
+    return {scale_score_name(recipe, scale.name): scale.name for scale in recipe.scales}
 
 
 def _retarget(key: str, setting: str) -> None:
@@ -19,6 +26,8 @@ def _retarget(key: str, setting: str) -> None:
 
     def revise(table: Table, recipe: Recipe) -> Recipe:
         if setting == "target":
+            if scale := _scale_means(recipe).get(value):
+                return with_scale_target(table, recipe, scale)
             return with_target(table, recipe, value)
         task, event = (value, None) if setting == "task" else (recipe.task, value)
         return with_target(table, recipe, str(recipe.target), task, event)
@@ -44,10 +53,12 @@ def target_controls(study: Study) -> None:
     """The target, its task and its bad end. Each change is one undoable step."""
     recipe = study.data.recipe
     candidates = {
-        column.name: column.label
-        for column in recipe.columns
-        if column.kind not in (Kind.TEXT, Kind.MULTI, Kind.DATE) and column.role is not Role.ID
+        name: _("{scale} (mean of its items)", scale=scale)
+        for name, scale in _scale_means(recipe).items()
     }
+    for column in recipe.columns:
+        if column.kind not in (Kind.TEXT, Kind.MULTI, Kind.DATE) and column.role is not Role.ID:
+            candidates.setdefault(column.name, column.label)
     left, middle, right = st.columns([2, 1, 1])
     with left:
         _choice(_("What to predict"), "target", candidates, recipe.target)
@@ -75,14 +86,14 @@ def setup_screen(study: Study) -> None:
         target_controls(study)
         if recipe.target is not None:
             run_button(study, _("Run the comparison"))
-    listing, changes = st.columns([3, 2], gap="medium")
+    listing, changes = st.columns([2, 1], gap="medium")
     with listing:
-        text.section(_("Columns"))
-        widgets.table(columns_table(study.data), height=330)
+        formats = (None, None, None, COUNT, None)
+        show_table(ResultTable(_("Columns"), columns_table(study.data), formats), short=True)
     with changes:
         text.section(_("What cleaning did"))
         found = findings_of(study.data)
-        with st.container(height=280, border=False):
+        with st.container(height=270, border=False, gap="xsmall", key="cleaning"):
             text.findings(found)
             if not found:
                 text.say(_("Nothing needed cleaning."))

@@ -1,5 +1,6 @@
 """The frame around every page: navigation, the sidebar, and errors as sentences."""
 
+import html
 import logging
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import streamlit as st
 
 from satpred.errors import SatpredError
 from satpred.i18n import LANGUAGES, _
+from satpred.settings import load_settings
 from satpred.study.record import Study
 from satpred.study.survey.questionnaire import has_questionnaire
 from satpred.ui import session, text
@@ -48,7 +50,7 @@ def _pages(study: Study | None) -> list[st.Page]:
 def _sidebar(study: Study | None) -> None:
     if study is not None:
         with st.container(gap="xsmall"):
-            text.section(study.name)
+            text.file_name(study.name)
             if study.manifest.synthetic:
                 st.badge(_("Synthetic data"), color="orange")
         job_status(study)
@@ -60,6 +62,10 @@ def _sidebar(study: Study | None) -> None:
         required=True,
         label_visibility="collapsed",
     )
+    if load_settings().server.password:
+        # Streamlit's own links open another tab, which would leave this one showing the study.
+        label = html.escape(_("Sign out"))
+        st.html(f'<a class="sp-aside sp-quiet" href="sign-out">{label}</a>')
 
 
 def show_error(error: Exception) -> bool:

@@ -33,6 +33,11 @@ def section(text: object) -> None:
     _block("section", text, "h3")
 
 
+def file_name(text: str) -> None:
+    """A long name breaks after an underscore rather than inside a word."""
+    st.html(f'<h3 class="sp-section">{html.escape(text).replace("_", "_<wbr>")}</h3>')
+
+
 def say(text: object) -> None:
     _block("say", text)
 

@@ -1,7 +1,6 @@
 """Overview, Drivers, What-if and Actions, as a manager and a care agent use them."""
 
 import io
-import re
 
 import pandas as pd
 import pytest
@@ -20,23 +19,6 @@ def subscribers(server):
     return table, satpred.compare(table, "Churn", server.home / "subscribers", models=MODELS)
 
 
-def open_tab(dashboard, name):
-    dashboard.page.get_by_role("tab", name=name).click()
-    dashboard.settle()
-
-
-def figures(dashboard, key):
-    shown = dashboard.page.locator(f".st-key-{key} .sp-value").all_inner_texts()
-    return [float(re.search(r"-?[\d.]+", text.replace("−", "-"))[0]) for text in shown]
-
-
-def enter(dashboard, label, value):
-    box = dashboard.page.get_by_role("spinbutton", name=label)
-    box.fill(str(value))
-    box.press("Enter")
-    dashboard.settle()
-
-
 def test_a_manager_filters_the_overview_and_locks_a_field(dashboard, server):
     sample, timeliness = SAMPLES["irrigation"], irrigation.ITEMS["TC1"]
     table = sample.generate()
@@ -50,20 +32,20 @@ def test_a_manager_filters_the_overview_and_locks_a_field(dashboard, server):
     assert f": {coast.mean():.2f}, against" in dashboard.headline
 
     dashboard.go("Drivers")
-    open_tab(dashboard, "By scale")
+    dashboard.open_tab("By scale")
     expect(dashboard.main).to_contain_text("“TC” matters most")
-    open_tab(dashboard, "Effects")
+    dashboard.open_tab("Effects")
     expect(dashboard.page.get_by_test_id("stPlotlyChart")).to_have_count(4)
     dashboard.page.get_by_text("Confirm which fields you can change").click()
     dashboard.page.get_by_role("button", name=f"Remove {timeliness}").first.click()
     dashboard.page.keyboard.press("Escape")
     dashboard.press("Confirm")
-    open_tab(dashboard, "What to fix first")
+    dashboard.open_tab("What to fix first")
     expect(first_fix).to_have_text(irrigation.ITEMS["DU1"])
 
     dashboard.go("What-if")
-    open_tab(dashboard, "Everyone, or a group")
-    before, after, _change = figures(dashboard, "scenario")
+    dashboard.open_tab("Everyone, or a group")
+    before, after, _change = dashboard.figures("scenario")
     assert before == pytest.approx(table[sample.target].mean(), abs=0.05)
     assert 0.1 < after - before < 0.5
 
@@ -72,21 +54,21 @@ def test_an_agent_changes_a_record_and_asks_what_it_would_take(dashboard, subscr
     top = satpred.contacts(subscribers[1], 1).iloc[0]
     dashboard.visit("what_if", subscribers[1])
     assert dashboard.headline.startswith(top[fibre.SUBSCRIBER])
-    assert figures(dashboard, "prediction")[0] == pytest.approx(100 * top["Risk"], abs=0.06)
+    assert dashboard.figures("prediction")[0] == pytest.approx(100 * top["Risk"], abs=0.06)
 
-    enter(dashboard, "Tenure", 999)
+    dashboard.enter("Tenure", 999)
     expect(dashboard.main).to_contain_text("outside what the model has seen")
     changed = satpred.what_if(subscribers[1], top[fibre.SUBSCRIBER], {fibre.TENURE: 999})
-    assert figures(dashboard, "prediction")[1] == pytest.approx(100 * changed.iloc[-1, 1], abs=0.06)
+    assert dashboard.figures("prediction")[1] == pytest.approx(100 * changed.iloc[-1, 1], abs=0.06)
     dashboard.press("Keep this scenario")
     expect(dashboard.page.get_by_label("Kept scenarios")).to_contain_text("→ 999")
     dashboard.press("Undo the changes")
-    assert figures(dashboard, "prediction")[2] == 0
+    assert dashboard.figures("prediction")[2] == 0
 
-    enter(dashboard, "Risk to get under", 40)
+    dashboard.enter("Risk to get under", 40)
     dashboard.press("Find the smallest changes")
     dashboard.press("Put these in the form")
-    assert figures(dashboard, "prediction")[1] <= 40
+    assert dashboard.figures("prediction")[1] <= 40
 
     box = dashboard.page.get_by_role("combobox", name=fibre.SUBSCRIBER)
     last = subscribers[0].query("Churn == 'Yes'")[fibre.SUBSCRIBER].iloc[-1]
@@ -101,10 +83,10 @@ def test_the_list_is_cut_by_a_budget_exported_by_branch_and_a_new_file_scored(
     table, study = subscribers
     dashboard.visit("actions", study)
     assert f"of the {(table['Churn'] == 'No').sum():,} on the list" in dashboard.headline
-    open_tab(dashboard, "Where to stop")
-    enter(dashboard, "Budget", 400)
+    dashboard.open_tab("Where to stop")
+    dashboard.enter("Budget", 400)
     assert dashboard.headline.startswith("The budget covers the first 40,")
-    open_tab(dashboard, "Contact list")
+    dashboard.open_tab("Contact list")
     dashboard.choose("A sheet for each", fibre.BRANCH)
     saved = dashboard.download(dashboard.page.get_by_role("button", name="Excel"))
     sheets = pd.read_excel(io.BytesIO(saved), None, engine="openpyxl")
@@ -112,10 +94,10 @@ def test_the_list_is_cut_by_a_budget_exported_by_branch_and_a_new_file_scored(
     assert {name: sheet[fibre.SUBSCRIBER].tolist() for name, sheet in sheets.items()} == {
         name: rows[fibre.SUBSCRIBER].tolist() for name, rows in expected
     }
-    open_tab(dashboard, "Groups at risk")
+    dashboard.open_tab("Groups at risk")
     expect(dashboard.page.locator(".sp-loss li").first).to_contain_text("times the overall rate")
 
-    open_tab(dashboard, "Score a new file")
+    dashboard.open_tab("Score a new file")
     SAMPLES["fibre"].generate(seed=1, rows=300).to_csv(tmp_path / "june.csv", index=False)
     dashboard.page.locator("input[type=file]").set_input_files(tmp_path / "june.csv")
     expect(dashboard.main).to_contain_text("The file holds the outcome")

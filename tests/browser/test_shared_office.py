@@ -39,6 +39,8 @@ def test_a_direct_link_asks_for_the_password_and_then_uploads_work(browser, offi
         expect(tab.page).to_have_title("Studies · satpred")
         tab.upload(tmp_path / "few.csv")
         expect(tab.sidebar).to_contain_text("few")
+        tab.sidebar.get_by_role("link", name="Sign out").click()
+        expect(tab.page.get_by_label("Password")).to_be_visible()
 
 
 def test_a_study_starts_from_a_database_and_is_refreshed(browser, office):

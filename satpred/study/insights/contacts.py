@@ -23,7 +23,14 @@ from satpred.study.insights.cases import (
 from satpred.study.insights.changeable import changeable_fields
 from satpred.study.insights.overview import headline_of
 from satpred.study.insights.priorities import ranked_fixes
-from satpred.study.insights.saved import RowNote, basis_of, explanation_of, profiles_of, row_notes
+from satpred.study.insights.saved import (
+    RowNote,
+    basis_of,
+    explanation_of,
+    fields_of,
+    profiles_of,
+    row_notes,
+)
 from satpred.study.insights.wording import edit_text, measure_of, reason_text, short
 from satpred.study.result_table import COUNT, TWO_PLACES, ResultTable, result_table
 from satpred.study.results import Results
@@ -98,7 +105,7 @@ def advice_columns(
     results: Results, matrix: Floats, notes: list[RowNote], rows: int
 ) -> list[Listed]:
     """The reasons and the most promising change of the first rows, padded to `rows`."""
-    fields, profiles, measure = results.run.fields, profiles_of(results), measure_of(results)
+    fields, profiles, measure = fields_of(results), profiles_of(results), measure_of(results)
     named, allowed = basis_of(results).named, changeable_fields(results)
     columns: list[list[object]] = [[None] * rows for _column in range(REASONS + 1)]
     for at, (row, note) in enumerate(zip(matrix, notes, strict=True)):

@@ -9,7 +9,13 @@ from satpred.explain.effects import Effect, good_way
 from satpred.explain.importance import HITS_NEEDED, REFITS, Driver
 from satpred.explain.profile import Profile, value_text
 from satpred.i18n import _, ngettext
-from satpred.study.insights.saved import effect_of, explanation_of, importance_of, profiles_of
+from satpred.study.insights.saved import (
+    effect_of,
+    explanation_of,
+    fields_of,
+    importance_of,
+    profiles_of,
+)
 from satpred.study.insights.wording import Measure, measure_of, named, short
 from satpred.study.result_table import (
     COUNT,
@@ -86,7 +92,7 @@ def curve_of(results: Results, field: int) -> Curve | None:
     if (effect := effect_of(results, field)) is None:
         return None
     return Curve(
-        effect, results.run.fields[field], profiles_of(results)[field], measure_of(results)
+        effect, fields_of(results)[field], profiles_of(results)[field], measure_of(results)
     )
 
 
@@ -190,7 +196,7 @@ def scales_sentence(results: Results) -> str:
 
 
 def scales_table(results: Results) -> ResultTable:
-    scales, fields = importance_of(results).scales, results.run.fields
+    scales, fields = importance_of(results).scales, fields_of(results)
     return result_table(
         _("Importance by scale"),
         (_("Scale"), [scale.label for scale in scales], None),

@@ -15,7 +15,13 @@ from satpred.i18n import _
 from satpred.study.insights.cases import predicted_cases
 from satpred.study.insights.changeable import changeable_fields
 from satpred.study.insights.drivers import kept_curves
-from satpred.study.insights.saved import explanation_of, importance_of, mean_shifts, profiles_of
+from satpred.study.insights.saved import (
+    explanation_of,
+    fields_of,
+    importance_of,
+    mean_shifts,
+    profiles_of,
+)
 from satpred.study.insights.segments import Segment, within
 from satpred.study.insights.wording import (
     association_note,
@@ -69,7 +75,7 @@ class RiskGroup:
 
 def ranked_fixes(results: Results, shifts: Sequence[float], allowed: frozenset[int]) -> list[Fix]:
     """The improvements to allowed fields that help, the greatest help first."""
-    fields, sign = results.run.fields, results.outcome.bad_sign
+    fields, sign = fields_of(results), results.outcome.bad_sign
     least = LEAST_GAIN * measure_of(results).spread
     fixes = [
         Fix(step, fields[step.field].label, step_text(step, fields[step.field]), shift)
@@ -122,7 +128,7 @@ def map_points(results: Results) -> list[MapPoint]:
     curves, allowed, points = kept_curves(results), changeable_fields(results), []
     ranks = {fix.change.field: rank for rank, fix in enumerate(fix_first(results), 1)}
     for driver in importance_of(results).columns:
-        field, profile = results.run.fields[driver.field], profiles_of(results)[driver.field]
+        field, profile = fields_of(results)[driver.field], profiles_of(results)[driver.field]
         if driver.field in allowed and field.kind is Kind.ORDINAL:
             turned = driver.is_credible and results.outcome.bad_sign * (driver.pearson or 0) > 0
             level = rating_performance(field, profile, higher_is_better=not turned)
@@ -152,7 +158,7 @@ def map_table(points: list[MapPoint]) -> ResultTable:
 
 
 def risk_groups(results: Results) -> list[RiskGroup]:
-    fields, profiles, allowed = results.run.fields, profiles_of(results), changeable_fields(results)
+    fields, profiles, allowed = fields_of(results), profiles_of(results), changeable_fields(results)
     return [
         RiskGroup(
             group,

@@ -12,6 +12,8 @@ from filelock import FileLock
 
 from satpred.arrays import Floats, Integers, thinned
 from satpred.comparison.workers import local_workers
+from satpred.data.scales import short_labels
+from satpred.data.schema import Field
 from satpred.data.table import find_column
 from satpred.errors import SatpredError
 from satpred.explain.changes import Change, shifts
@@ -93,6 +95,14 @@ def profiles_of(results: Results) -> tuple[Profile, ...]:
 
 
 @lru_cache(8)
+def fields_of(results: Results) -> tuple[Field, ...]:
+    """As readers know them: a long `Scale [item]` header goes by its item alone."""
+    fields = results.run.fields
+    labels = short_labels([field.label for field in fields])
+    return tuple(replace(field, label=label) for field, label in zip(fields, labels, strict=True))
+
+
+@lru_cache(8)
 def importance_of(results: Results) -> Importance:
     """From forests of its own, so it is there whichever models were compared."""
 
@@ -101,7 +111,12 @@ def importance_of(results: Results) -> Importance:
         with local_workers() as workers:
             return measure_importance(dataset, results.plan.learned, workers.executor, seed)
 
-    return _kept(_path(results, "importance"), Importance, measure)
+    found, fields = _kept(_path(results, "importance"), Importance, measure), fields_of(results)
+    columns = (
+        replace(driver, label=fields[driver.field].label) if len(driver.fields) == 1 else driver
+        for driver in found.columns
+    )
+    return replace(found, columns=tuple(columns))
 
 
 def ranked_fields(results: Results) -> list[int]:

@@ -22,7 +22,13 @@ from satpred.study.insights.cases import contact_order, identifiers, latest_firs
 from satpred.study.insights.changeable import changeable_fields
 from satpred.study.insights.contacts import band_names, band_of
 from satpred.study.insights.drivers import kept_curves
-from satpred.study.insights.saved import basis_of, explanation_of, profiles_of, reasons_for
+from satpred.study.insights.saved import (
+    basis_of,
+    explanation_of,
+    fields_of,
+    profiles_of,
+    reasons_for,
+)
 from satpred.study.insights.wording import Measure, answer_text, edit_text, measure_of, short
 from satpred.study.result_table import ResultTable, result_table
 from satpred.study.results import Results
@@ -167,14 +173,14 @@ def certainty_text(results: Results, draft: Draft) -> str:
 
 
 def edits_of(results: Results, before: Draft, after: Draft) -> list[str]:
-    old, new, fields = row_of(results, before), row_of(results, after), results.run.fields
+    old, new, fields = row_of(results, before), row_of(results, after), fields_of(results)
     return [edit_text(fields[at], old[at], new[at]) for at in np.flatnonzero(differs(old, new))]
 
 
 def unseen_values(results: Results, draft: Draft) -> list[str]:
     """A sentence for each answer unlike any that the model learned from."""
     row, warnings, blanks = row_of(results, draft), [], 0
-    for field, profile, value in zip(results.run.fields, profiles_of(results), row, strict=True):
+    for field, profile, value in zip(fields_of(results), profiles_of(results), row, strict=True):
         if profile.has_seen(float(value)):
             continue
         words = {"field": short(field.label), "value": value_text(field, value)}
@@ -211,7 +217,7 @@ def waterfall_of(results: Results, draft: Draft) -> Waterfall:
         basis_of(results).named,
     )
     shown = np.argsort(-np.abs(parts[:-1]), kind="stable")[:SHOWN_REASONS]
-    labels = [answer_text(results.run.fields[named[at]], row[named[at]]) for at in shown]
+    labels = [answer_text(fields_of(results)[named[at]], row[named[at]]) for at in shown]
     sizes = parts[shown].tolist()
     if len(shown) < len(row):
         labels.append(_("All other fields"))

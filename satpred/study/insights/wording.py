@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from satpred.comparison.verdict import no_better_than_guessing
+from satpred.data.parsing.numbers import is_plain_number
 from satpred.data.schema import Field, Kind, Outcome
 from satpred.explain.changes import Change, Move
 from satpred.explain.groups import Condition
@@ -153,6 +154,11 @@ def _condition_text(condition: Condition, field: Field, profile: Profile) -> str
     }
     if low == high:
         return _("{field} is {low}", **words)
+    in_words = field.kind is Kind.ORDINAL and not all(map(is_plain_number, field.levels))
+    if in_words and condition.low is None:
+        return _("{field}: “{high}” or lower", **words)
+    if in_words and condition.high is None:
+        return _("{field}: “{low}” or higher", **words)
     if condition.low is None:
         return _("{field} is at most {high}", **words)
     if condition.high is None:

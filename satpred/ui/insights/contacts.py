@@ -14,11 +14,10 @@ from satpred.study.insights.cases import contact_order, is_opinion
 from satpred.study.insights.saved import LISTED
 from satpred.study.insights.segments import segment_columns, within
 from satpred.study.insights.wording import association_note, short
-from satpred.study.result_table import ResultTable
 from satpred.study.results import Results
 from satpred.ui import text, widgets
 from satpred.ui.insights.parts import group_list, run_key, segment_picker
-from satpred.ui.result_tables import show_table
+from satpred.ui.result_tables import show_listing, show_table
 
 EXPORTED = 500
 
@@ -37,10 +36,6 @@ def listed_cases(results: Results) -> Integers:
             key = run_key(results, "with-past")
             with_past = st.toggle(text.literal(label), is_opinion(results), key=key)
     return within(results, segment, contact_order(results, with_past))
-
-
-def show_listing(table: ResultTable) -> None:
-    widgets.table(table.as_text(), height=min(35 * len(table.frame) + 38, 388))
 
 
 def _exports(results: Results, cases: Integers, carried: list[str]) -> None:

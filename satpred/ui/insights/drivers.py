@@ -12,7 +12,7 @@ from satpred.charts.drivers import (
 from satpred.i18n import _, ngettext
 from satpred.study.insights import drivers, priorities
 from satpred.study.insights.changeable import changeable_fields, confirm_changeable, is_confirmed
-from satpred.study.insights.saved import importance_of, ranked_fields
+from satpred.study.insights.saved import fields_of, importance_of, ranked_fields
 from satpred.study.insights.wording import association_note, short
 from satpred.study.results import Results
 from satpred.ui import session, text, widgets
@@ -23,7 +23,7 @@ CURVES = 4
 
 
 def changeable_editor(results: Results) -> None:
-    fields, chosen = results.run.fields, changeable_fields(results)
+    fields, chosen = fields_of(results), changeable_fields(results)
     label = ngettext("You can change {n} field", "You can change {n} fields", len(chosen))
     if not is_confirmed(results):
         label = _("Confirm which fields you can change ({n} proposed)", n=len(chosen))
@@ -57,7 +57,7 @@ def scales_tab(results: Results) -> None:
 
 
 def effects_tab(results: Results) -> None:
-    fields, order = results.run.fields, ranked_fields(results)
+    fields, order = fields_of(results), ranked_fields(results)
     picked = st.multiselect(
         _("Columns to draw"),
         order,

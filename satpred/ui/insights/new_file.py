@@ -18,8 +18,7 @@ from satpred.study.scoring import (
     urgent_table,
 )
 from satpred.ui import text, widgets
-from satpred.ui.insights.contacts import show_listing
-from satpred.ui.result_tables import show_table
+from satpred.ui.result_tables import show_listing, show_table
 
 
 @dataclass(frozen=True)

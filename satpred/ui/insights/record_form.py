@@ -10,7 +10,7 @@ import streamlit as st
 from satpred.data.schema import Field, Kind
 from satpred.explain.profile import EPOCH, Profile, answer_codes, value_text
 from satpred.i18n import _
-from satpred.study.insights.saved import profiles_of, ranked_fields
+from satpred.study.insights.saved import fields_of, profiles_of, ranked_fields
 from satpred.study.insights.what_if import Draft, row_of
 from satpred.study.insights.wording import short
 from satpred.study.results import Results
@@ -67,7 +67,7 @@ def _widget(field: Field, profile: Profile, value: float | None, **options: Any)
 
 def record_form(results: Results, draft: Draft) -> None:
     """The top drivers first; the other fields by search, or all at once."""
-    fields, profiles, order = results.run.fields, profiles_of(results), ranked_fields(results)
+    fields, profiles, order = fields_of(results), profiles_of(results), ranked_fields(results)
     row, version = row_of(results, draft), st.session_state.get("form_version", 0)
 
     def draw(shown: list[int]) -> None:

@@ -8,7 +8,7 @@ from satpred.explain.profile import answer_codes
 from satpred.i18n import _
 from satpred.study.insights import scenarios
 from satpred.study.insights.changeable import changeable_fields
-from satpred.study.insights.saved import ranked_fields
+from satpred.study.insights.saved import fields_of, ranked_fields
 from satpred.study.insights.wording import association_note, measure_of, short
 from satpred.study.results import Results
 from satpred.ui import text, widgets
@@ -18,7 +18,7 @@ MOST_CHANGES = 6
 
 
 def _change_editor(results: Results, at: int) -> Change:
-    field, first = results.run.fields[at], scenarios.first_change(results, at)
+    field, first = fields_of(results)[at], scenarios.first_change(results, at)
     key, answers = run_key(results, f"change-{at}"), answer_codes(field)
     label = text.literal(short(field.label))
     if field.is_category:
@@ -46,7 +46,7 @@ def _change_editor(results: Results, at: int) -> Change:
 
 @st.fragment
 def group_tab(results: Results) -> None:
-    fields, allowed = results.run.fields, changeable_fields(results)
+    fields, allowed = fields_of(results), changeable_fields(results)
     if not allowed:
         text.headline(_("No field is marked as one that you can change."))
         label = _("Confirm which fields you can change")
