@@ -5,6 +5,7 @@ import sys
 import time
 from contextlib import contextmanager
 
+import psutil
 import pytest
 
 from satpred.comparison.settings import Settings
@@ -50,6 +51,13 @@ def fits(folder):
 
 def leftovers(folder):
     return list(folder.rglob(f"{PARTIAL}*"))
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def eventually(condition, patience=90):

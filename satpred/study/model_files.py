@@ -1,6 +1,7 @@
 """Fitted models on disk: MessagePack of plain arrays, from a fixed list of record types."""
 
 import dataclasses
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -11,6 +12,7 @@ import numpy as np
 
 from satpred.comparison.calibration import Calibrator
 from satpred.comparison.predictors import Trained
+from satpred.errors import SatpredError
 from satpred.models import binary_trees, forms
 from satpred.models.encoding import Encoder
 from satpred.models.fitting import Fit, TargetCoding
@@ -61,6 +63,12 @@ def _unpack(value: Any) -> Any:
 def save_model(path: Path, trained: Trained) -> None:
     with replacing(path) as partial:
         partial.write_bytes(msgspec.msgpack.encode(_ModelFile(made_with(), _pack(trained))))
+
+
+def keep_model(path: Path, trained: Trained) -> None:
+    """For a model that can be fitted again: a read-only or full folder does not stop its use."""
+    with suppress(SatpredError):
+        save_model(path, trained)
 
 
 def load_model(path: Path) -> Trained | None:

@@ -20,7 +20,7 @@ from satpred.models.encoding import BLANK, View
 from satpred.models.fitting import Fit, fit_model
 from satpred.models.forms import Linear, Multiway
 from satpred.study.files import fingerprint
-from satpred.study.model_files import load_model, save_model
+from satpred.study.model_files import keep_model, load_model
 from satpred.study.results import Results
 
 TREES = ("cart", "id3", "c45")
@@ -56,7 +56,7 @@ def whole_fit(results: Results, key: str) -> Fit:
         with steady_fitting():
             training = training_for(results.dataset, results.plan.learned, settings, settings.seed)
             fit = fit_model(CATALOGUE[key], replace(training, fixed=fixed))[0]
-        save_model(path, trained := Trained((fit,), ()))
+        keep_model(path, trained := Trained((fit,), ()))
     return trained.fits[0]
 
 

@@ -12,6 +12,13 @@ from satpred.study.store import change_table
 
 def refresh_study(study: Study, on_rows: Callable[[int], object] = lambda rows: None) -> Study:
     """One step that can be undone. The results stay, as out of date, until the next run."""
+    if study.manifest.imported_database:
+        raise SatpredError(
+            _(
+                "This study's query came from someone else; see and allow it with "
+                "“satpred allow-refresh” or on the Studies page."
+            )
+        )
     if study.manifest.database is None:
         raise SatpredError(
             _(

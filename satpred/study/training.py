@@ -18,7 +18,7 @@ from satpred.errors import SatpredError
 from satpred.i18n import _
 from satpred.models.catalogue import BASELINE, BLEND
 from satpred.study.files import PARTIAL, write_json
-from satpred.study.model_files import save_model
+from satpred.study.model_files import keep_model
 from satpred.study.record import Study
 from satpred.study.runs import (
     FIELD_COST,
@@ -84,5 +84,5 @@ def refit(folder: Path, key: str) -> Trained:
         [finished] = train_models(dataset, plan, replace(settings, time_limit=None), [key], workers)
     if finished.trained is None:
         raise SatpredError(str(finished.record.notes[0]))
-    save_model(folder / f"{key}.model", finished.trained)
+    keep_model(folder / f"{key}.model", finished.trained)
     return finished.trained

@@ -17,7 +17,7 @@ from satpred.study.library import delete_study
 from satpred.study.results import finished_results
 from satpred.study.runs import finished_keys
 from tests.browser.driver import Dashboard, Server
-from tests.studies import ENDLESS, begun, contents, eventually, fits, new_study, trained
+from tests.studies import ENDLESS, begun, contents, eventually, fits, is_gone, new_study, trained
 
 PAGES = {
     "models": "Models",
@@ -31,13 +31,6 @@ PAGES = {
     "studies": "Studies",
     "": "Overview",
 }
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def row_of(tab, folder):

@@ -1,11 +1,15 @@
 """The queue, with real worker processes."""
 
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import psutil
 import pytest
 
+from satpred.comparison.settings import Settings
 from satpred.errors import SatpredError
 from satpred.i18n import _, speaking
 from satpred.study import jobs, store
@@ -23,6 +27,7 @@ from tests.studies import (
     contents,
     eventually,
     fits,
+    is_gone,
     leftovers,
     new_study,
     room_for,
@@ -82,6 +87,32 @@ def test_a_killed_worker_is_replaced_without_anyone_looking(queue, tmp_path):
     eventually(lambda: not (study.folder / JOB).exists())
     assert finished_results(study).complete and leftovers(tmp_path) == []
     assert fits(study.folder)["linear.model"] == before["linear.model"]
+
+
+def test_a_server_killed_again_and_again_leaves_no_worker_and_its_job_resumes(queue, tmp_path):
+    models = ("linear", "random_forest", "adaboost", "blend")
+    study = begun(new_study(tmp_path / "study"), Settings(models=models))
+    write_json(study.folder / JOB, Job("en"))
+    server = (
+        "import sys, pathlib; from satpred.study.jobs import JobQueue; "
+        "JobQueue().state(pathlib.Path(sys.argv[1])); print(flush=True); input()"
+    )
+    kept = {}
+    for awaited in (None, "baseline", "random_forest", "blend"):
+        command = [sys.executable, "-c", server, study.folder]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+            process.stdout.readline()
+            children = psutil.Process(process.pid).children()
+            if awaited:
+                eventually(partial(finished_keys, study, (awaited,)))
+            process.kill()
+        for child in children:
+            eventually(partial(is_gone, child))
+        now = fits(study.folder)
+        assert kept.items() <= now.items()
+        kept = {f"{key}.model": now[f"{key}.model"] for key in finished_keys(study, models[:-1])}
+    eventually(lambda: queue.state(study.folder)[0] is JobState.IDLE)
+    assert finished_results(study).complete and is_explained(finished_results(study))
 
 
 def test_a_job_that_keeps_killing_its_worker_fails_and_can_be_tried_again(queue, tmp_path):
