@@ -18,6 +18,7 @@ _PUBLIC = {
     "predict_file": "api.prediction",
     "correlations": "api.associations",
     "survey": "api.questionnaires",
+    "report": "api.reports",
     "export_study": "api.archives",
     "import_study": "api.archives",
     "allow_refresh": "api.archives",

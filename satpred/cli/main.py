@@ -12,7 +12,17 @@ from satpred.cli.command import Output, Parser
 from satpred.errors import SatpredError
 from satpred.i18n import LANGUAGES, _, speaking
 
-COMMANDS = ("serve", "inspect", "compare", "drivers", "predict", "survey", "archives", "databases")
+COMMANDS = (
+    "serve",
+    "inspect",
+    "compare",
+    "drivers",
+    "predict",
+    "survey",
+    "report",
+    "archives",
+    "databases",
+)
 """Modules of this package, each with a `register` function."""
 BAD_INPUT, INTERRUPTED = 2, 130
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
