@@ -16,11 +16,15 @@ from satpred.study.insights.priorities import MapPoint
 MOST_BARS = 15
 LABELLED_POINTS = 6
 _GAP = 0.025
+# Characters on a line above a bar, and the most of them that its direction may take.
+_LINE, _DIRECTION = 70, 36
 
 
 def direction_colour(curve: Curve | None) -> str:
     if curve is None or not curve.good_way:
         return theme.ORANGE if curve and curve.field.is_category else theme.NEUTRAL
+    if curve.is_contradicted:
+        return theme.NEUTRAL
     return theme.GOOD if curve.good_way > 0 else theme.BAD
 
 
@@ -41,8 +45,10 @@ def leading_chart(drivers: Sequence[Driver], curves: Mapping[int, Curve]) -> go.
     above = {"showarrow": False, "yanchor": "bottom", "yshift": 8, "xref": "paper", "borderpad": 0}
     notes = []
     for place, (driver, curve) in enumerate(zip(drivers, found, strict=True)):
-        name = f"<b>{theme.wrapped(driver.label, 46, 1)}</b>"
-        way = theme.wrapped(curve.direction if curve else "", 30, 1)
+        direction = curve.direction if curve else ""
+        way = theme.wrapped(direction, _DIRECTION, 1)
+        room = _LINE - min(len(direction), _DIRECTION)
+        name = f"<b>{theme.wrapped(driver.label, room, 1)}</b>"
         notes.append({**above, "y": place, "x": 0, "xanchor": "left", "text": name})
         notes.append({**above, "y": place, "x": 1, "xanchor": "right", "text": way})
     return theme.figure(

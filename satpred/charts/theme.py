@@ -9,6 +9,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from satpred.i18n import separators
+from satpred.study.elision import elided
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, VERMILION = "#2B83BA", "#E69F00", "#009E73", "#D55E00"
@@ -26,12 +27,11 @@ def plain(text: object) -> str:
 
 
 def wrapped(text: object, width: int = 38, lines: int = 2) -> str:
-    """`plain`, broken into lines. Too long a text loses its middle, as survey headers of one
-    scale share their start."""
+    """`plain`, broken into lines. Too long a text loses its middle."""
     shown = words = " ".join(str(text).split())
     room = min(width * lines, len(words)) - 1
     while len(broken := textwrap.wrap(shown, width)) > lines:
-        shown, room = f"{words[: room // 3]}…{words[-(room * 2 // 3) :]}", room - 3
+        shown, room = elided(words, room), room - 3
     return "<br>".join(map(plain, broken))
 
 

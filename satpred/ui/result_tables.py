@@ -51,7 +51,10 @@ def _draw(table: ResultTable, rows: int, style: str) -> None:
 
 def _markup(table: ResultTable, rows: int) -> str:
     cells = table.head(rows).as_text()
-    kinds = ["sp-words" if spec is None else "" for spec in table.formats]
+    # Remarks and advice come last, and need no room where no row has any.
+    while len(cells) and cells.shape[1] > 1 and cells.iloc[:, -1].eq("").all():
+        cells = cells.iloc[:, :-1]
+    kinds = ["sp-words" if spec is None else "" for spec in table.formats[: cells.shape[1]]]
     head = "".join(
         f'<th class="{kind}">{html.escape(header)}</th>'
         for kind, header in zip(kinds, cells, strict=True)

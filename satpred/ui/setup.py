@@ -93,7 +93,7 @@ def setup_screen(study: Study) -> None:
     with changes:
         text.section(_("What cleaning did"))
         found = findings_of(study.data)
-        with st.container(height=270, border=False, gap="xsmall", key="cleaning"):
+        with st.container(height=304, border=False, gap="xsmall", key="cleaning"):
             text.findings(found)
             if not found:
                 text.say(_("Nothing needed cleaning."))

@@ -13,7 +13,7 @@ from satpred.explain.changeable import propose_changeable
 from satpred.study.files import write_json
 from satpred.study.insights import saved
 from satpred.study.insights.changeable import changeable_fields
-from satpred.study.insights.drivers import curve_of, missed_by_correlation
+from satpred.study.insights.drivers import curve_of, kept_curves, missed_by_correlation
 from satpred.study.insights.priorities import fix_first, map_points
 from satpred.study.insights.saved import driver_of, explanation_of, importance_of
 from satpred.study.jobs import JOB, Job
@@ -159,3 +159,14 @@ def test_the_background_job_explains_the_run_and_the_command_does_not(study_of, 
     write_json(results.study.folder / JOB, Job("en"))
     work(results.study.folder)
     assert saved.is_explained(results)
+
+
+def test_a_direction_that_the_plain_data_contradicts_is_called_unclear():
+    random = np.random.default_rng(0)
+    faults, noise = random.normal(size=(2, 400))
+    calls = faults + random.normal(0, 0.5, 400)
+    score = 5 - 2 * faults + 0.8 * calls + 0.2 * noise
+    table = pd.DataFrame({"faults": faults, "calls": calls, "score": score})
+    curves = kept_curves(satpred.compare(table, "score", models="linear").results)
+    assert curves[0].direction == "Higher is worse"
+    assert curves[1].direction == "Unclear: overlaps with others"

@@ -38,6 +38,8 @@ class Curve:
     field: Field
     profile: Profile
     measure: Measure
+    correlation: float = 0
+    """The field's own with the target, whatever the other fields say."""
 
     @property
     def answers(self) -> list[str]:
@@ -48,9 +50,16 @@ class Curve:
         return good_way(self.effect, self.measure.outcome)
 
     @property
+    def is_contradicted(self) -> bool:
+        """The model leans one way and the plain data the other, as when two fields overlap."""
+        return self.good_way * self.measure.outcome.bad_sign * self.correlation > WEAK_CORRELATION
+
+    @property
     def direction(self) -> str:
         """In a few words."""
         effect = self.effect
+        if self.is_contradicted:
+            return _("Unclear: overlaps with others")
         if self.good_way and self.field.kind is Kind.DATE:
             return _("Later is better") if self.good_way > 0 else _("Later is worse")
         if self.good_way:
@@ -59,7 +68,11 @@ class Curve:
             return _("No effect in this model")
         if not self.field.is_category:
             return _("No steady direction")
-        return _("Worst: {answer}", answer=self.answers[effect.worst])
+        # The answer may name people, so it is the figure that is called high or low.
+        answer = self.answers[effect.worst]
+        if self.measure.outcome.bad_sign > 0:
+            return _("Highest for {answer}", answer=answer)
+        return _("Lowest for {answer}", answer=answer)
 
     @property
     def sentence(self) -> str:
@@ -91,9 +104,9 @@ def curve_of(results: Results, field: int) -> Curve | None:
     """None for a field that is always blank."""
     if (effect := effect_of(results, field)) is None:
         return None
-    return Curve(
-        effect, fields_of(results)[field], profiles_of(results)[field], measure_of(results)
-    )
+    ties = {driver.field: driver.pearson for driver in importance_of(results).columns}
+    described = fields_of(results)[field], profiles_of(results)[field]
+    return Curve(effect, *described, measure_of(results), ties.get(field) or 0)
 
 
 def kept_curves(results: Results) -> dict[int, Curve]:

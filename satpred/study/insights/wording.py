@@ -13,6 +13,7 @@ from satpred.explain.changes import Change, Move
 from satpred.explain.groups import Condition
 from satpred.explain.profile import Profile, value_text
 from satpred.i18n import _, number
+from satpred.study.elision import elided
 from satpred.study.insights.cases import observed
 from satpred.study.results import Results
 
@@ -92,10 +93,8 @@ def association_note() -> str:
 
 
 def short(label: str) -> str:
-    """For a sentence. Too long a label loses its middle, as a scale's headers share their start."""
-    if len(label) <= LONGEST_LABEL:
-        return label
-    return f"{label[: LONGEST_LABEL // 3].rstrip()}…{label[-(LONGEST_LABEL * 2 // 3) :].lstrip()}"
+    """For a sentence, which brings its own punctuation."""
+    return elided(label.rstrip(".: ") or label, LONGEST_LABEL)
 
 
 def named(labels: Sequence[str]) -> str:

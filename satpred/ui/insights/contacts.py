@@ -41,9 +41,9 @@ def listed_cases(results: Results) -> Integers:
 def _exports(results: Results, cases: Integers, carried: list[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         wanted = min(st.session_state.get(run_key(results, "cut")) or EXPORTED, len(cases))
-        rows = st.number_input(_("Rows to export"), 1, len(cases), wanted, 50, width=160)
+        rows = st.number_input(_("Rows to export"), 1, len(cases), wanted, 50, width=140)
         parts = {"": _("One sheet"), **segment_columns(results)}
-        by = widgets.pick(_("A sheet for each"), parts, "", run_key(results, "sheets"), width=200)
+        by = widgets.pick(_("A sheet for each"), parts, "", run_key(results, "sheets"), width=180)
         top = cases[:rows]
 
         def workbook() -> bytes:
@@ -70,7 +70,8 @@ def list_tab(results: Results) -> None:
         return
     columns = contacts.carried_columns(results)
     listing = st.container(gap="xsmall")
-    carried = st.multiselect(
+    carrying, exporting = st.columns([2, 3], vertical_alignment="bottom")
+    carried = carrying.multiselect(
         _("Columns to carry, such as a name or a phone number"),
         list(columns),
         contacts.usual_carried(results),
@@ -86,7 +87,8 @@ def list_tab(results: Results) -> None:
             "The first {rows}, each scored by models that never saw it.", rows=len(table.frame)
         )
         text.aside(" ".join([said, *table.notes]))
-    _exports(results, cases, carried)
+    with exporting:
+        _exports(results, cases, carried)
 
 
 def groups_tab(results: Results) -> None:
@@ -124,6 +126,12 @@ def profit_tab(results: Results) -> None:
     if campaign.value is None and campaign.budget is None:
         with finding:
             text.headline(_("Give the value of one kept, or a budget, to see where to stop."))
+        text.aside(
+            _(
+                "The value of one kept is what you gain when a person stays, such as a year's "
+                "fees. Give every amount in the same currency."
+            )
+        )
         return
     found = payoff(contacts.chances_of_loss(results, cases), campaign)
     st.session_state[run_key(results, "cut")] = found.cut

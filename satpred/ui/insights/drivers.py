@@ -45,6 +45,12 @@ def changeable_editor(results: Results) -> None:
 def importance_tab(results: Results) -> None:
     table = drivers.importance_table(results)
     text.say(f"{drivers.noise_sentence(results)} {drivers.missed_by_correlation(results)}")
+    text.aside(
+        _(
+            "The first panel ranks them: the longer the bar, the more the predictions depend on "
+            "that column. The others are cross-checks, explained beneath the table."
+        )
+    )
     widgets.chart(importance_chart(importance_of(results).columns), table.frame, "importance")
     show_table(table, short=True)
 
@@ -87,7 +93,7 @@ def effects_tab(results: Results) -> None:
 def priorities_tab(results: Results) -> None:
     fixes, points = priorities.fix_first(results), priorities.map_points(results)
     text.say(priorities.fix_sentence(results, fixes))
-    if not points:
+    if not (fixes and points):
         return
     table = priorities.map_table(points)
     plot, listing = st.columns([3, 2], gap="medium")

@@ -70,6 +70,10 @@ def group_tab(results: Results) -> None:
         for at in picked:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 changes.append(_change_editor(results, at))
+    if not changes:
+        with finding:
+            text.headline(_("Choose what changes, to see what the model predicts for everyone."))
+        return
     found, measure = scenarios.run_scenario(results, tuple(changes), segment), measure_of(results)
     with finding:
         text.headline(scenarios.scenario_sentence(results, found))
