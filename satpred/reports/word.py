@@ -1,6 +1,7 @@
 """A report as a Word file, with real tables and the charts as images."""
 
 import io
+from itertools import pairwise
 
 from docx.document import Document
 from docx.shared import Cm
@@ -30,15 +31,17 @@ def word_file(report: Report) -> tuple[bytes, str]:
     document = new_document(report.title, report.byline)
     document.add_paragraph(storable(report.title), "Title")
     document.add_paragraph(report.byline, "Note")
-    for said in filter(None, (*report.notices, reason)):
-        document.add_paragraph(said, "Warning")
+    for notice in filter(None, (*report.notices, reason)):
+        document.add_paragraph(notice, "Warning")
     for number, chapter in enumerate(report.chapters, 1):
         heading = document.add_heading(f"{number}. {chapter.title}")
         heading.paragraph_format.page_break_before = number == 2 and bool(images)
-        for block in chapter.blocks:
+        for block, following in pairwise([*chapter.blocks, None]):
             match block:
                 case Text():
-                    document.add_paragraph(storable(block.words), _STYLES[block.tone])
+                    said = document.add_paragraph(storable(block.words), _STYLES[block.tone])
+                    if isinstance(following, Chart | ResultTable):
+                        said.paragraph_format.keep_with_next = True
                 case KeyFigures():
                     _add_figures(document, block)
                 case ResultTable():

@@ -9,8 +9,8 @@ from satpred.reports.look import FLAGGED
 from satpred.reports.word_styles import TABLE_STYLE, TEXT_WIDTH_CM, element, storable
 from satpred.study.result_table import ResultTable
 
-_LETTER_CM, _PADDING_CM = 0.152, 0.3
-_LONGEST_WORD, _LONGEST_LINE = 24, 70
+_LETTERS_CM = dict.fromkeys("fijlrtI.,:- ", 0.1) | dict.fromkeys("mwMW%", 0.26)
+_PADDING_CM, _LONGEST_WORD_CM, _LONGEST_LINE_CM = 0.3, 3.6, 10.0
 _KEPT_ON_ONE_PAGE = 14
 
 
@@ -27,19 +27,26 @@ def add_table(document: Document, table: ResultTable) -> None:
     for at, part in enumerate(parts):
         if at:
             document.add_paragraph(style="Table Words")
-        wish = most[part] - least[part] + 0.05
+        # By the root, so that one long text does not starve the shorter ones.
+        wish = np.sqrt(most[part] - least[part]) + 0.1
         widths = least[part] + (TEXT_WIDTH_CM - least[part].sum()) * wish / wish.sum()
         _add_part(document, table, lines, dict(zip(part, widths.tolist(), strict=True)))
     document.add_paragraph(storable(" ".join(table.notes)), "Note")
 
 
+def _length(text: str) -> float:
+    """In centimetres, near enough, in the table's font when bold."""
+    return sum(_LETTERS_CM.get(letter, 0.21 if letter.isupper() else 0.168) for letter in text)
+
+
 def _widths(column: tuple[str, ...]) -> tuple[float, float]:
-    """In centimetres: with no word broken and no text in a thin ribbon, and with no line broken."""
+    """With no word broken and no text in a thin ribbon, and with no line broken."""
     header, *cells = column
-    word = max((len(word) for text in column for word in text.split()), default=1)
-    line = min(max(map(len, cells), default=0), _LONGEST_LINE)
-    least = max(min(word, _LONGEST_WORD), line // 3, min(len(header), _LONGEST_LINE) // 4)
-    return least * _LETTER_CM + _PADDING_CM, max(least, line) * _LETTER_CM + _PADDING_CM
+    unbroken = (word for text in column for word in (text.split() if len(text) > 7 else [text]))
+    word = min(max(map(_length, unbroken), default=0), _LONGEST_WORD_CM)
+    line = min(max(map(_length, cells), default=0), _LONGEST_LINE_CM)
+    least = max(word, line / 3.5, min(_length(header), _LONGEST_LINE_CM) / 4)
+    return least + _PADDING_CM, max(least, line) + _PADDING_CM
 
 
 def _add_part(

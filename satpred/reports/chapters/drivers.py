@@ -1,6 +1,7 @@
 """What goes with the target, what to do about it and, if asked for, whom to contact."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from satpred.charts.drivers import effect_chart, importance_chart, priority_map, scales_chart
 from satpred.i18n import _
@@ -11,6 +12,7 @@ from satpred.study.insights.changeable import is_confirmed
 from satpred.study.insights.contacts import contacts_table
 from satpred.study.insights.saved import LISTED, importance_of
 from satpred.study.insights.wording import caution
+from satpred.study.result_table import ResultTable
 from satpred.study.results import Results
 
 CURVES = 4
@@ -65,12 +67,19 @@ def priorities_chapter(results: Results) -> Chapter:
         Text(priorities.fix_sentence(results, fixes), Tone.FINDING),
         Text(caution(results), Tone.WARNING),
         Text("" if is_confirmed(results) else proposed, Tone.ASIDE),
-        priorities.fixes_table(results, fixes),
+        _numbered(priorities.fixes_table(results, fixes)),
         *_map(results),
         Text(_("Groups at risk"), Tone.HEADING),
         Text(priorities.groups_sentence(results, groups)),
         priorities.groups_table(results, groups),
     )
+
+
+def _numbered(table: ResultTable) -> ResultTable:
+    """As the dots of the map are."""
+    frame = table.frame.copy()
+    frame.insert(0, "#", [str(place + 1) for place in range(len(frame))])
+    return replace(table, frame=frame, formats=(None, *table.formats))
 
 
 def _map(results: Results) -> Iterator[Block]:

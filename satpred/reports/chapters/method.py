@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from satpred.i18n import _, number
+from satpred.i18n import _, ngettext, number
 from satpred.models.catalogue import BASELINE
 from satpred.reports.content import Chapter, Text, Tone, chapter
 from satpred.stats.regression import LinearFit
@@ -67,24 +67,25 @@ def _survey(survey: SurveyAnalysis) -> Iterator[str]:
 
 
 def _models(results: Results) -> Iterator[str]:
-    outcome = results.outcome
-    words = {
-        "target": outcome.label,
-        "fields": len(results.run.fields),
-        "rows": len(results.dataset.labelled),
-    }
+    outcome, rows = results.outcome, len(results.dataset.labelled)
     if outcome.is_score:
         yield _(
-            "“{target}” was predicted as a score (fields: {fields}; rows with an answer: {rows}).",
-            **words,
+            "The target, “{target}”, was treated as a score and was known for {rows} rows.",
+            target=outcome.label,
+            rows=rows,
         )
     else:
         yield _(
-            "“{target}” was predicted as one of {classes} classes (fields: {fields}; rows with an "
-            "answer: {rows}).",
+            "The target, “{target}”, has {classes} classes and was known for {rows} rows.",
+            target=outcome.label,
             classes=len(outcome.classes),
-            **words,
+            rows=rows,
         )
+    yield ngettext(
+        "{n} field was available to predict it.",
+        "{n} fields were available to predict it.",
+        len(results.run.fields),
+    )
     finished = [key for key in results.records if key in results.ranked and key != BASELINE]
     if finished:
         yield _(
