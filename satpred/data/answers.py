@@ -1,5 +1,6 @@
 """Columns of worded answers: categories, ordered levels and ticked options."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -8,6 +9,7 @@ import numpy as np
 
 from satpred.data.parsing.bands import band_scores
 from satpred.data.parsing.distinct import Distinct
+from satpred.data.parsing.frequencies import frequency_scores
 from satpred.data.parsing.numbers import is_plain_number
 from satpred.data.parsing.ratings import (
     has_no_opinion,
@@ -23,6 +25,7 @@ from satpred.data.schema import Kind
 
 MAX_LEVELS = 2000
 _MAX_ORDERED_LEVELS = 25
+_POINTS = re.compile(r"(?i)(\d\d?) ?(?:stars?|sao|points?|điểm|(?:/|out of) ?(?:5|7|10))")
 
 
 def answer_counts(cells: Distinct, missing: Iterable[str] = ()) -> dict[str, int]:
@@ -85,8 +88,11 @@ def as_ordered_words(column: Column, answers: Sequence[str]) -> Column | None:
 
 
 def order_of(answers: Sequence[str]) -> list[float] | None:
-    if scores := rating_scores(answers) or band_scores(answers):
+    if scores := rating_scores(answers) or frequency_scores(answers) or band_scores(answers):
         return scores
+    points = [float(found[1]) for answer in answers if (found := _POINTS.fullmatch(answer))]
+    if len(set(points)) == len(answers):
+        return points
     numbers = numbered_scores(answers)
     words = [without_number(answer) for answer in answers]
     # "1. North, 2. South, 3. East" numbers its answers without ranking them.
@@ -121,7 +127,10 @@ def share_scales(columns: Sequence[Column]) -> list[Column]:
         keyed = {answer_key(level): level for level in sorted(levels)}
         for words, places in pools:
             shared = len(keyed.keys() & words.keys())
-            if shared >= 2 and rating_scores(list((keyed | words).values())):
+            # Two scales may share some words; pooled, each would get the other's points as gaps.
+            added, size = len(keyed) - shared, len(keyed | words)
+            same_scale = not added or size <= 5 or (added == 1 and size == 7)
+            if shared >= 2 and same_scale and rating_scores(list((keyed | words).values())):
                 words.update(keyed | words)
                 places.extend(alike[levels])
                 break

@@ -102,6 +102,8 @@ def _no_answer_codes(values: Floats, column: Column) -> list[float]:
     codes = []
     if low < 0 and np.isin(negative := values[values < 0], NEGATIVE_CODES).all():
         codes += sorted(set(negative.tolist()))
+    elif low == -1 and np.all(values[values != -1] >= 10):
+        codes.append(-1.0)
     if high in (999, 9999, 99999) and not hints.says(hints.PRICE, column.name):
         codes += [float(high)] if np.all(values[values < high] < high / 5) else []
     return codes

@@ -53,9 +53,13 @@ OPINION = any_of(
 SUBMISSION = any_of(
     "timestamp|time stamp|submitted|submission|submit|submitdate|recorded date|completion time"
     "|last modified time|dau thoi gian|thoi gian (?:gui|nop|hoan thanh)|ngay (?:gui|nop)"
-    "|marca temporal"
+    "|marca temporal|(?:response|survey|completion) (?:date|time)|(?:completed|responded) (?:at|on)"
+    "|(?:thoi gian|thoi diem|ngay) (?:tra loi|khao sat)|thoi diem (?:gui|nop)"
 )
-SITTING = re.compile(r"^(?:start|end) ?(?:date|time)$|^thoi gian(?: bat dau| ket thuc)?$")
+SITTING = re.compile(
+    r"^(?:start|end) ?(?:date|time)$|^thoi gian(?: bat dau| ket thuc)?$"
+    r"|^(?:sent|received|completed|started)\b"
+)
 SURVEY_TOOL = re.compile(
     r"^(?:ip ?address|collector id|distribution channel|user language|duration in seconds"
     r"|location l(?:atitude|ongitude)|external (?:data )?reference|recipient .*)$"
@@ -80,7 +84,7 @@ UNHAPPY = any_of(
 )
 CONTENT = any_of(
     "stay|stays|stayed|retain|retained|retention|renew|renewed|active|existing|current|loyal"
-    "|continue|satisfied|satisfaction|happy|recommend|promoter|acceptable|good"
+    "|continue|sat|csat|satisfied|satisfaction|happy|recommend|promoter|acceptable|good"
     "|o lai|gia han|tiep tuc|dang dung|dang su dung|dang lam|hoat dong|hai long|trung thanh"
 )
 NEGATION = any_of("not|non|no|never|khong|chua")
@@ -89,8 +93,10 @@ SATISFACTION = any_of("satisfaction|satisfied|sat|csat|happiness|hai long|thoa m
 OVERALL = any_of("overall|general|global|chung|tong the")
 PREDICTION = any_of(
     "predicted|prediction|pred|probability|prob|proba|propensity|forecast|model|classifier|yhat"
-    "|du bao|du doan|xac suat"
+    "|xgb|xgboost|lgbm|lightgbm|logit|du bao|du doan|xac suat|mo hinh"
 )
+STAYING = any_of("retention|renewal|stay|giu chan|o lai|gia han")
+SHARE = any_of("share|ratio|rate|fraction|pct|percent|level|ty le|ti le|muc do")
 RISK = any_of("risk|rui ro|nguy co")
 SCORE = any_of("score|risk|likelihood|index|p|diem|rui ro|nguy co|kha nang")
 

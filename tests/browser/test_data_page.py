@@ -9,11 +9,6 @@ from tests.tables import subscribers
 FRAME = subscribers().assign(Gone=lambda frame: (frame["Churn"] == "Yes") * 1)
 
 
-def open_tab(dashboard, name):
-    dashboard.page.get_by_role("tab", name=name).click()
-    dashboard.settle()
-
-
 def unfold(dashboard, title):
     dashboard.main.get_by_text(title, exact=True).click()
 
@@ -47,24 +42,24 @@ def test_edits_reach_the_cleaned_table_and_each_can_be_undone(dashboard, tmp_pat
     dashboard.choose("Role", "Left out")
     assert "3 are used" in dashboard.headline
 
-    open_tab(dashboard, "What was done")
+    dashboard.open_tab("What was done")
     dashboard.press("Use it anyway")
     expect(dashboard.main).to_contain_text("“Gone” seems to give the answer away")
 
-    open_tab(dashboard, "Rows and numbers")
+    dashboard.open_tab("Rows and numbers")
     dashboard.choose("Keep rows by", "Fee")
     dashboard.page.get_by_label("From", exact=True).fill("50")
     dashboard.press("Apply the filter")
     kept = FRAME[FRAME["Fee"] >= 50]
     expect(dashboard.main).to_contain_text(f"{len(kept)} of the 400 rows are in use")
 
-    open_tab(dashboard, "Target")
+    dashboard.open_tab("Target")
     dashboard.choose("Number or rating", "Support")
     dashboard.choose("This value or more", "Good")
     dashboard.press("Predict this cut")
     assert dashboard.headline.endswith("“Support ≥ Good”.")
 
-    open_tab(dashboard, "Cleaned table")
+    dashboard.open_tab("Cleaned table")
     saved = dashboard.download(dashboard.page.get_by_text("Download as CSV"))
     cleaned = pd.read_csv(io.BytesIO(saved), dtype={"Customer ID": str})
     assert cleaned["Customer ID"].tolist() == kept["Customer ID"].tolist()
@@ -88,7 +83,7 @@ def test_a_refused_edit_changes_nothing_and_another_sheet_can_be_read(dashboard,
     expect(dashboard.main).to_contain_text("The values of “Plan” do not fit that kind")
     expect(dashboard.page.get_by_role("combobox", name="Kind")).to_have_value("Category")
 
-    open_tab(dashboard, "File")
+    dashboard.open_tab("File")
     dashboard.choose("Sheet", "Pilot")
     dashboard.press("Read the file again")
     assert dashboard.headline.startswith("Read 60 rows and 7 columns")

@@ -10,13 +10,23 @@ from tests.tables import counted
 # File, target, rows, IDs, columns left out, task, bad end, copies beyond chance.
 FILES = [
     ("employee.csv", "LeaveOrNot", 4653, [], [], "binary", "1", None),
-    ("telco.csv", "Churn", 7043, ["customerID"], [], "binary", "Yes", 40),
+    ("telco.csv", "Churn", 7043, ["customerID"], [], "binary", "Yes", None),
     ("mobi.csv", "CUSA", 250, ["Column 1"], ["CUSA1", "CUSA2", "CUSA3"], "regression", "low", None),
-    ("branch_satisfaction_es.sav", "p8", 4231, ["enc"], [], "regression", "low", 1253),
+    ("branch_satisfaction_es.sav", "p8", 4231, ["enc"], [], "regression", "low", None),
     (
         "airline_test.csv",
         "satisfaction",
         25976,
+        ["Column 1", "id"],
+        [],
+        "binary",
+        "neutral or dissatisfied",
+        None,
+    ),
+    (
+        "airline_train.csv",
+        "satisfaction",
+        103904,
         ["Column 1", "id"],
         [],
         "binary",
@@ -28,7 +38,7 @@ FILES = [
     ("corp_rep.csv", "cusa", 344, [], [], "regression", "low", None),
     ("oddjob_airways.sav", "overall_sat", 1065, [], [], "regression", "low", None),
     ("ecommerce_churn_dict_first.xlsx", "Churn", 5630, ["CustomerID"], [], "binary", "1", 556),
-    ("somerville_happiness_utf16.csv", "D", 143, [], [], "binary", "0", 20),
+    ("somerville_happiness_utf16.csv", "D", 143, [], [], "binary", "0", None),
     ("winequality_white.csv", "quality", 4898, [], [], "regression", "low", 937),
     (
         "lsvt_wide.xlsx",

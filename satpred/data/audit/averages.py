@@ -41,7 +41,10 @@ def parts_of_target(evidence: Evidence) -> Iterator[str]:
         names, weights, _left = fit
         groups.append([n for n, w in zip(names, weights, strict=True) if w > weights.max() / 2])
     for group in groups:
-        if len(group) > 1 and correlation(_mean([items[n] for n in group]), evidence.truth) > 0.995:
+        if (
+            len(group) > 1
+            and correlation(mean_of_items([items[n] for n in group]), evidence.truth) > 0.995
+        ):
             yield from group
 
 
@@ -50,7 +53,7 @@ def _numeric(evidence: Evidence) -> dict[str, Floats]:
     return {name: evidence.values[name] for name in usable if name in evidence.values}
 
 
-def _mean(items: list[Floats]) -> Floats:
+def mean_of_items(items: list[Floats]) -> Floats:
     answered = np.sum(~np.isnan(items), axis=0)
     return np.asarray(np.nansum(items, axis=0) / np.where(answered, answered, np.nan))
 
@@ -66,7 +69,7 @@ def _scale_means(evidence: Evidence, values: dict[str, Floats]) -> Iterator[str]
         others = [values[name] for name in group if name in values]
         if not others or not evidence.is_score:
             continue
-        with_target, without = _mean([*others, evidence.truth]), _mean(others)
+        with_target, without = mean_of_items([*others, evidence.truth]), mean_of_items(others)
         for name in values.keys() - set(group):
             fit = correlation(values[name], with_target)
             if fit > 0.99 and 1 - fit < (1 - correlation(values[name], without)) / 1.5:

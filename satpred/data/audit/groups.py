@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from satpred.arrays import Floats, Integers
+from satpred.arrays import Flags, Floats, Integers
 from satpred.data import hints
 from satpred.data.cleaning import Cleaned, as_floats
 from satpred.data.recipe import Column, Recipe
@@ -15,6 +15,8 @@ from satpred.findings import Finding
 from satpred.i18n import nlater
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+_LONE_SHARE = 0.25
+"""Of repeated rows, the most that chance leaves without a near miss."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +108,7 @@ def _copies(columns: list[Floats], recipe: Recipe) -> tuple[Integers | None, lis
     sizes = np.bincount(patterns)
     if not (repeats := rows - len(sizes)):
         return None, []
-    if recipe.keep_together and _beyond_chance(columns, sizes):
+    if recipe.keep_together and _beyond_chance(columns, patterns):
         said = nlater(
             "{n} row is a copy of another, which chance cannot explain; copies stay in one fold, "
             "so that no model is tested on a row it has seen.",
@@ -123,8 +125,9 @@ def _copies(columns: list[Floats], recipe: Recipe) -> tuple[Integers | None, lis
     return None, [Finding("same_answers", said)]
 
 
-def _beyond_chance(columns: list[Floats], sizes: Integers) -> bool:
+def _beyond_chance(columns: list[Floats], patterns: Integers) -> bool:
     """Against the repeats that remain when each column is shuffled on its own."""
+    sizes = np.bincount(patterns)
     # A table pasted twice has every pattern an even number of times, however coarse its columns.
     if len(sizes) >= 20 and any(np.mean(sizes % times == 0) > 0.95 for times in (2, 3, 5)):
         return True
@@ -133,7 +136,39 @@ def _beyond_chance(columns: list[Floats], sizes: Integers) -> bool:
     order = random.permutation(rows)
     shuffled = (np.roll(values[order], random.integers(rows)) for values in columns)
     by_chance = rows - int(_patterns(shuffled, rows).max()) - 1
-    return bool(rows - len(sizes) > 2 * by_chance + 3 * by_chance**0.5)
+    if rows - len(sizes) <= 2 * by_chance + 3 * by_chance**0.5:
+        return False
+    if _too_many_pairs(sizes):
+        return True
+    # Related columns make repeats too, but only among common answers, where near misses abound.
+    firsts = np.unique(patterns, return_index=True)[1]
+    near = _has_near_miss(columns, firsts)
+    lone = ~near[sizes > 1]
+    error = (_LONE_SHARE * (1 - _LONE_SHARE) / len(lone)) ** 0.5 if near.sum() > len(lone) else 0
+    return bool(lone.mean() > _LONE_SHARE + 2 * error)
+
+
+def _too_many_pairs(sizes: Integers) -> bool:
+    """However the columns are related, rows drawn independently give patterns seen once, twice
+    and three times with 2·twice² ≤ 3·once·thrice (Cauchy–Schwarz on Poisson counts)."""
+    once, twice, thrice = (np.count_nonzero(sizes == times) for times in (1, 2, 3))
+    least_twice, most_thrice = max(twice - 2 * twice**0.5, 0), thrice + 2 * thrice**0.5 + 1
+    return bool(2 * least_twice**2 > 3 * once * most_thrice)
+
+
+def _has_near_miss(columns: list[Floats], distinct: Integers) -> Flags:
+    """For each of these different rows, whether another differs from it in one column only."""
+
+    def share(place: int) -> Integers:
+        return _hashed(
+            [columns[place][distinct], np.full(len(distinct), place + 0.5)], len(distinct)
+        )
+
+    whole = sum(map(share, range(len(columns))))
+    near = np.zeros(len(distinct), dtype=bool)
+    for place in range(len(columns)):
+        near |= pd.Index(whole - share(place)).duplicated(keep=False)
+    return near
 
 
 def _joined(by_id: Integers | None, by_copy: Integers | None) -> Integers | None:

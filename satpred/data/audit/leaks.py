@@ -12,7 +12,7 @@ import numpy as np
 
 from satpred.arrays import Flags, Floats, Integers
 from satpred.data import hints
-from satpred.data.audit.averages import averages_of_target, parts_of_target
+from satpred.data.audit.averages import averages_of_target, mean_of_items, parts_of_target
 from satpred.data.audit.evidence import (
     FEW_VALUES,
     Evidence,
@@ -176,12 +176,33 @@ def _model_score(evidence: Evidence) -> Suspects:
     for column, values in _columns(evidence):
         least = _strength_that_convicts(column, evidence)
         if least is None:
+            if _is_probability_of_outcome(column, values, evidence):
+                yield column.name, said
             continue
         if not column.is_numeric:
             answers = numbered(values)
             values = (np.bincount(answers, evidence.is_event) / np.bincount(answers))[answers]
         if strength(values, evidence) > least:
             yield column.name, said
+
+
+def _is_probability_of_outcome(column: Column, values: Floats, evidence: Evidence) -> bool:
+    """Whatever its name: where it says 0.3, three rows in ten have the outcome, and so on all
+    the way from 0 to 1. A measurement that merely goes with the outcome has no cause to."""
+    known = ~np.isnan(values)
+    if evidence.is_score or column.kind is not Kind.NUMBER or known.sum() < 100:
+        return False
+    chances, event = values[known], evidence.is_event[known]
+    if chances.min() < 0 or chances.max() > 1 or strength(values, evidence) < 0.8:
+        return False
+    if any(
+        hints.says(hint, column.name) for hint in (hints.MEASUREMENT, hints.SHARE, hints.OPINION)
+    ):
+        return False
+    if correlation(chances, event) < 0:
+        chances = 1 - chances
+    fifths = np.array_split(np.argsort(chances, kind="stable"), 5)
+    return bool(np.mean([abs(np.mean(chances[rows] - event[rows])) for rows in fifths]) < 0.05)
 
 
 def _strength_that_convicts(column: Column, evidence: Evidence) -> float | None:
@@ -194,9 +215,12 @@ def _strength_that_convicts(column: Column, evidence: Evidence) -> float | None:
     leaving = not evidence.is_score or hints.says(hints.LEAVING, evidence.target.name)
     if leaving and hints.says(hints.LEAVING, subject):
         return 0.4
+    if leaving and hints.says(hints.STAYING, subject) and column.kind is Kind.NUMBER:
+        return 0.7
     own_words = {*plain_words(evidence.target.name).split(), "of", "to", "ml", "ai", "v"}
     if any(word.isalpha() for word in set(subject.split()) - own_words):
-        return None  # A credit score is about something else.
+        # A credit score is about something else; a forecast or risk this sharp hardly is.
+        return 0.8 if predicts or hints.says(hints.RISK, words) else None
     if predicts:
         return 0.4
     # A bare "score", or a rating that someone gave, may be anything.
@@ -212,6 +236,15 @@ def _average(evidence: Evidence) -> Suspects:
 def _parts(evidence: Evidence) -> Suspects:
     said = later("“{column}” was left out, as “{target}” is made from it.")
     yield from ((name, said) for name in parts_of_target(evidence))
+    if evidence.is_score or evidence.target.derivation:
+        return
+    for scale in evidence.recipe.scales:  # The file's own "satisfied" may be a cut of a mean.
+        items = [item for item in scale.items if item in evidence.values]
+        if len(items) > 1 and len(items) < len(evidence.values):
+            mean = mean_of_items([evidence.values[item] for item in items])
+            known = ~np.isnan(mean)
+            if known.sum() >= 50 and _forms_runs(evidence.classes[known], mean[known]):
+                yield from ((item, said) for item in items)
 
 
 CHECKS = (

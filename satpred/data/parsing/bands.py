@@ -14,7 +14,7 @@ _UNITS = {
     r"months?|thang": 30,
     r"y(?:ea)?rs?|nam": 360,
     r"k|km|nghin|ngan|thousand": 1e3,
-    r"tr|trieu|million": 1e6,
+    r"tr|trieu|m|mn|million": 1e6,
     r"ty|ti|billion": 1e9,
 }
 _AMOUNT = re.compile(rf"(\d+(?:[.,]\d+)*)\s*(?:({'|'.join(_UNITS)})\b)?")
@@ -26,12 +26,19 @@ _ABOVE = re.compile(
     r">|≥|\d\s*\w*\+|\b(?:over|above|more|older|greater|at least|and up|plus|tren|hon|tro len)\b"
 )
 _RANGE = re.compile(r"\d[^\d]{0,12}?(?:[-–—~]|\b(?:to|and|den|toi)\b)[^\d]{0,14}\d")
+_SPELLED = {
+    r"\b(?:an?|one|mot)(?= (?:hour|day|week|month|year|gio|ngay|tuan|thang|nam|lan|trieu)\b)": "1",
+    r"^once$": "1 time",
+    r"^twice$": "2 times",
+}
 _NOTHING = re.compile(r"zero|none|nothing|never|no \w+|(?:khong|chua)(?: \w+){0,3}")
 
 
 def band_scores(answers: Sequence[str]) -> list[float] | None:
     """Each answer's place, counted from 1, if together they are bands of one quantity."""
     texts = [unaccented(answer).lower() for answer in answers]
+    for spelled, figure in _SPELLED.items():
+        texts = [re.sub(spelled, figure, text) for text in texts]
     starts = [start for text in texts if (start := _start(text)) is not None]
     if len(set(starts)) < len(texts):
         return None

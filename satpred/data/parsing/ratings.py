@@ -10,12 +10,15 @@ _POSITIVE = (
     "agree|satisfied|satisfactory|good|well|likely|important|favou?rabl[ey]|happy|useful|helpful"
     "|easy|high|positive|better|pleased|confident|interested|familiar|effective|true|like|fast"
     "|dong y|hai long|thoa man|tot|quan trong|thich|cao|de|de dang|huu ich|phu hop|nhanh|dung"
-    "|tin tuong|san sang|quan tam|hop ly|hieu qua"
+    "|tin tuong|san sang|quan tam|hop ly|hieu qua|dong tinh|tan thanh|nhat tri|vua long|ung y"
+    "|can thiet|thuan tien|than thien|an toan|day du|kip thoi|on dinh|dap ung"
+    "|reliable|friendly|clear|comfortable|convenient|professional|responsive|valuable|relevant"
 )
 _NEGATIVE = (
     "disagree|dissatisfied|unsatisfied|unsatisfactory|poor|bad|unlikely|unimportant|unhappy"
     "|unfavou?rabl[ey]|useless|unhelpful|difficult|hard|low|negative|worse|ineffective|dislike"
     "|slow|untrue|phan doi|bat man|that vong|kem|te|thap|kho|kho khan|yeu|cham|xau"
+    "|unreliable|unfriendly|unclear|uncomfortable|inconvenient|unprofessional|displeased"
 )
 _STRENGTHS = {
     4.0: "extremely|completely|totally|fully|entirely|absolutely|definitely|hoan toan|cuc ky"
@@ -23,19 +26,27 @@ _STRENGTHS = {
     3.0: "strongly|very|highly|much|at all|rat|chut nao",
     1.5: "moderately|fairly|quite|rather|mostly|kha|tuong doi",
     1.2: "somewhat|tend to|partly|partially|mot phan|phan nao",
-    1.0: "slightly|a little|a bit|mildly|hoi|it|tam",
+    1.0: "slightly|a little|a bit|mildly|hoi|tam",
 }
 _POLAR = re.compile(
-    rf"(?P<before>(?:(?:{'|'.join(_STRENGTHS.values())}|not|so|too|khong|chua) )*)"
+    rf"(?P<before>(?:(?:{'|'.join(_STRENGTHS.values())}|not|so|too|khong|chua|it) )*)"
     rf"(?:(?P<positive>{_POSITIVE})|{_NEGATIVE})"
-    rf"(?P<after>(?: (?:{'|'.join(_STRENGTHS.values())}|lam))*)"
+    rf"(?P<after>(?: (?:{'|'.join(_STRENGTHS.values())}|lam))*)(?: quality)?"
+)
+_AGAINST_A_NORM = re.compile(
+    r"(?:(?P<far>far|well|much|greatly|significantly) |somewhat |slightly )?"
+    r"(?:(?P<above>above|exceed(?:s|ed)?|vuot|tren)|below|duoi|(?P<at>meets?|met|nhu|dung))"
+    r" (?:average|expectations?|trung binh|mong doi|ky vong)"
 )
 _NEUTRAL = re.compile(
-    r"neutral|neither .*|.* nor .*|undecided|average|fair|medium|moderate|ok|okay|so so|normal"
+    r"neutral(?: no opinion)?|neither(?: .*)?|indifferent|adequate|chap nhan duoc|duoc|tam"
+    r"|.* nor .*|undecided|average|fair|medium|moderate|ok|okay|so so|normal"
     r"|acceptable|(?:about )?the same|binh thuong|trung lap|trung binh|trung tinh|trung dung"
     r"|trung hoa|phan van|luong lu|tam duoc|vua|vua phai|khong .* (?:cung )?khong .*|nua .* nua .*"
 )
 _NO_OPINION = re.compile(r"no opinion|not sure|unsure|khong (?:co )?y kien|khong chac(?: chan)?")
+_ALMOST_PLAIN = 1.9
+"""Just short of a plain "good" or "not good", and standing in for it where a scale has none."""
 _WHOLE_ANSWERS = {
     **dict.fromkeys(("excellent", "xuat sac", "tuyet voi"), 4.5),
     **dict.fromkeys(("terrible", "awful", "toi te"), -4.5),
@@ -44,8 +55,10 @@ _WHOLE_ANSWERS = {
     "great": 3.5,
     "kha": 1.5,
     "worst": -5.0,
-    "above average": 1.0,
-    "below average": -1.0,
+    "gioi": 3.0,
+    "satisfactory": _ALMOST_PLAIN,
+    "needs improvement": -1.0,
+    "unacceptable": -4.5,
     "yeu": -1.8,
 }
 _LADDERS = (
@@ -54,10 +67,11 @@ _LADDERS = (
         "almost never|hardly ever|very rarely|rat hiem khi|rat it khi|hau nhu khong",
         "rarely|seldom|hiem khi|it khi",
         "yearly|annually|once a year|hang nam",
-        "occasionally|doi khi|quarterly|hang quy",
+        "occasionally|once in a while|doi khi|quarterly|hang quy",
         "sometimes|thinh thoang|some of the time",
         "monthly|once a month|hang thang",
         "about half the time|a few times a month|several times a month|vai lan (?:mot|moi) thang",
+        "(?:fairly|quite) often|kha thuong xuyen",
         "often|frequently|regularly|thuong xuyen|thuong",
         "weekly|once a week|hang tuan",
         "usually|very often|very frequently|most of the time|rat thuong xuyen",
@@ -101,12 +115,16 @@ def sentiment(answer: str) -> float | None:
     words = plain_words(re.sub(r"\(.*\)", "", answer))
     if words in _WHOLE_ANSWERS:
         return _WHOLE_ANSWERS[words]
+    if norm := _AGAINST_A_NORM.fullmatch(words):
+        return 0.0 if norm["at"] else (1 if norm["above"] else -1) * (3.0 if norm["far"] else 1.0)
     if polar := _POLAR.fullmatch(words):
         modifiers = f"{polar['before']} {polar['after']}"
-        negated = re.search(r"\b(not|khong|chua)\b", modifiers) is not None
+        negated = re.search(r"\b(not|khong|chua|it)\b", modifiers) is not None
         sign = 1 if bool(polar["positive"]) != negated else -1
-        if re.search(r"not (very|so|too)|khong .*lam|khong hoan toan", modifiers):
+        if re.search(r"not (very|so|too)|khong .*lam|khong hoan toan|^it\b", modifiers):
             return sign * 1.0
+        if modifiers.strip() == "chua":  # "Not yet" is milder than "not".
+            return sign * _ALMOST_PLAIN
         return sign * next(
             (size for size, said in _STRENGTHS.items() if any_of(said).search(modifiers)), 2.0
         )
@@ -125,6 +143,7 @@ def rating_scores(answers: Sequence[str]) -> list[float] | None:
     ranks = _all_different([sentiment(answer) for answer in answers])
     if not ranks:
         return None
+    ranks = [round(r) if abs(r) == _ALMOST_PLAIN and round(r) not in ranks else r for r in ranks]
     # A point that nobody chose still counts, so that "Agree" is 4 whoever answered.
     sizes = {abs(rank) for rank in ranks}
     mirrored = sorted(sizes | {-size for size in sizes})

@@ -19,7 +19,10 @@ def split_ticks(cell: str, separator: str) -> list[str]:
 def find_options(counts: Mapping[str, int]) -> tuple[str, tuple[str, ...]] | None:
     """The separator and the options, commonest first, if the cells are lists of options."""
     for separator in _SEPARATORS:
-        if sum(separator in cell for cell in counts) >= 2 and _recur(counts, separator):
+        lists = [cell for cell in counts if separator in cell]
+        # With two options there is only one list, and each option also stands alone.
+        pair = len(lists) == 1 and set(split_ticks(lists[0], separator)) <= counts.keys()
+        if (len(lists) >= 2 or pair) and _recur(counts, separator):
             return separator, options_of(counts, separator)
     return None
 

@@ -20,6 +20,7 @@ _TOTALS = {
     *("total", "totals", "grand total", "subtotal", "sum", "average", "mean", "tong", "cong"),
     *("tong cong", "tong so", "trung binh cong"),
 }
+_OPENS_AS_TOTAL = tuple(f"{total} " for total in _TOTALS)
 _NOTES = ("source", "note", "notes", "generated", "exported", "nguon", "ghi chu", "nguoi lap")
 
 
@@ -104,7 +105,9 @@ def _footer_start(body: pd.DataFrame, empty: Flags) -> int:
     start = len(body)
     for position, row in zip(positions[:0:-1], rows[:0:-1], strict=True):
         filled = [cell for cell in row if cell]
-        sparse = len(filled) <= max(1, width // 3) and width > 1
+        # Signatures stand side by side, so a row without figures may be wider than a note.
+        most = width // 3 if any(map(is_figure, filled)) else width // 2
+        sparse = len(filled) <= max(1, most) and width > 1
         if _is_total(body, position, row) or (sparse and _is_note(filled, empty[position - 1])):
             start = int(position)
         elif not sparse:
@@ -126,22 +129,35 @@ def _is_total(body: pd.DataFrame, position: int, row: Sequence[str]) -> bool:
     worded = [place for place, cell in enumerate(row) if any(map(str.isalpha, cell[:2]))]
     if worded:
         place = worded[0]
-        if len(worded) > max(2, len(row) // 4) or plain_words(row[place]) not in _TOTALS:
+        label = plain_words(row[place])
+        if len(worded) > max(2, len(row) // 4) or not f"{label} ".startswith(_OPENS_AS_TOTAL):
             return False
+        if label not in _TOTALS:  # "Total (40 customers)", but also a firm called "Total Energy".
+            figures = [at for at, cell in enumerate(row) if is_figure(cell)][:5]
+            return any(
+                _sums_up(body[at].iloc[: position + 1], roughly=not all(row)) for at in figures
+            )
         if (body[place] == body[place].iloc[position]).sum() > 1:
             return False
         # "Average" may also be the one such answer in a column of ratings.
         rated = sentiment(cell_text(body[place].iloc[0])) is not None
         leads = not any(row[:place]) and not rated
-        return leads or plain_words(row[place]) not in ("average", "mean")
+        return leads or label not in ("average", "mean")
     if all(row) or position < 5:
         return False
     figures = [place for place, cell in enumerate(row) if cell][:3]
-    return all(_sums_the_rest(body[place].iloc[: position + 1]) for place in figures)
+    return all(_sums_up(body[place].iloc[: position + 1]) for place in figures)
 
 
-def _sums_the_rest(cells: pd.Series) -> bool:
+def _sums_up(cells: pd.Series, *, roughly: bool = False) -> bool:
+    """Whether the last cell is the sum of the rest; roughly, their rounded sum or mean."""
     column = Distinct(cells)
     numbers = column.spread(read_numbers(column).nearest(None))
-    above = numbers[:-1]
-    return bool(np.count_nonzero(above > 0) > 2 and np.isclose(np.nansum(above), numbers[-1]))
+    above = numbers[:-1][~np.isnan(numbers[:-1])]
+    if np.count_nonzero(above > 0) <= 2:
+        return False
+    if not roughly:
+        return bool(np.isclose(above.sum(), numbers[-1]))
+    # The row just above may be another total.
+    figures = [figure for rows in (above, above[:-1]) for figure in (rows.sum(), rows.mean())]
+    return bool(np.isclose(numbers[-1], figures, rtol=0.01).any())

@@ -75,9 +75,21 @@ def _first_table_row(rows: list[list[str]]) -> int:
         row, below = rows[place], rows[following]
         if following == place + 1 and _is_upper_header(row, below, rows[following + 1 :]):
             return place
+        if following > place + 1 and _heads_figures(below, rows[following + 1 :], _filled(row)):
+            continue
         if _filled(row) >= 0.6 * width and not _is_caption(row, below, following > place + 1):
             return place
     return used[0]
+
+
+def _heads_figures(row: Row, body: Sequence[Row], least_width: int) -> bool:
+    """Words above every column of figures: a header, however wide the title before it."""
+    above = [row[place] for place in _figure_columns(body)]
+    worded = bool(above) and not BLANK_MARKS.intersection(above) and not any(map(is_figure, row))
+    recurs = any(
+        cell and cell == other[place] for other in body[:20] for place, cell in enumerate(row)
+    )
+    return worded and not recurs and _filled(row) >= least_width
 
 
 def _is_caption(row: Row, below: Row, gap: bool) -> bool:
