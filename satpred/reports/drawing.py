@@ -1,8 +1,11 @@
 """Charts as images, drawn by a browser that is already on this machine."""
 
 import asyncio
+import json
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 from choreographer.browsers.chromium import Chromium
 from choreographer.errors import BrowserClosedError, BrowserFailedError, ChannelClosedError
@@ -14,6 +17,7 @@ from satpred.errors import SatpredError
 from satpred.i18n import _
 
 WIDTH, SCALE = 760, 2
+_JSON_ESCAPE = re.compile(r"\\(?:(?P<control>u00[01].|[bf])|.)")
 _FAILURES = (
     BrowserClosedError,
     BrowserFailedError,
@@ -46,10 +50,20 @@ def missing_browser() -> str:
     )
 
 
+def _drawable(figure: Figure) -> Any:
+    """An image is made by way of SVG, which one control character in a header would spoil."""
+    return json.loads(
+        _JSON_ESCAPE.sub(lambda at: " " if at["control"] else at[0], figure.to_json())
+    )
+
+
 async def _draw(figures: Sequence[Figure]) -> list[bytes]:
     size = {"format": "png", "width": WIDTH, "scale": SCALE}
     async with Kaleido(mathjax=False, browser_cls=OfflineChromium, enable_extensions=False) as pen:
-        return [await pen.calc_fig(one, size | {"height": one.layout.height}) for one in figures]
+        return [
+            await pen.calc_fig(_drawable(one), size | {"height": one.layout.height})
+            for one in figures
+        ]
 
 
 def images(figures: Sequence[Figure]) -> list[bytes]:

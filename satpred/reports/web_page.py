@@ -110,7 +110,8 @@ def _table(table: ResultTable) -> str:
     )
 
     def cell(row: int, column: int, said: str) -> str:
-        marks = " flagged" * ((row, column) in table.flagged) + " long" * (len(said) > 30)
+        marks = " long" if len(said) > 30 else " short" if len(said) <= 13 else ""
+        marks += " flagged" * ((row, column) in table.flagged)
         return f'<td class="{kinds[column]}{marks}">{escape(said)}</td>'
 
     body = "".join(

@@ -82,7 +82,8 @@ def _paragraph_styles(document: Document) -> None:
         spacing = style.paragraph_format
         spacing.space_before, spacing.space_after = Pt(before), Pt(after)
         spacing.line_spacing = 1.0 if name.startswith("Table") else 1.12
-    styles["Caption"].paragraph_format.keep_with_next = True
+    for name in ("Caption", "Finding"):
+        styles[name].paragraph_format.keep_with_next = True
     styles["Table Number"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT
     styles["Warning"].element.pPr.insert(0, shading(WARNING_TINT))
 

@@ -21,7 +21,7 @@ def format_cards(study: Study, *, rows: bool) -> None:
         ),
         ".docx": (
             _("Word document"),
-            _("To edit or print, with real tables. Drawing its charts takes a few seconds."),
+            _("To edit or print, with real tables. Drawing its charts can take half a minute."),
             _("Download DOCX"),
         ),
         ".xlsx": (
