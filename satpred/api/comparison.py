@@ -11,7 +11,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import msgspec
 import pandas as pd
 
-from satpred.api.sources import StudySource, TableSource, as_study, as_table, database_of
+from satpred.api.sources import (
+    StudySource,
+    TableSource,
+    as_study,
+    as_table,
+    database_of,
+    is_synthetic,
+)
 from satpred.comparison.records import ModelRecord
 from satpred.comparison.settings import Settings, Split
 from satpred.comparison.workers import workers_at
@@ -160,7 +167,11 @@ def compare(
     find_metric(dataset.outcome, metric)
 
     folder = _scratch_folder() if out is None else Path(out).expanduser()
-    facts: dict[str, Any] = {"database": database_of(data), "metric": metric}
+    facts: dict[str, Any] = {
+        "database": database_of(data),
+        "metric": metric,
+        "synthetic": is_synthetic(data),
+    }
     with workers_at(cluster) as workers:
         is_new = not store.is_study(folder)
         if is_new:

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from satpred.api.sources import SAMPLE_TITLE
 from satpred.data.samples.catalogue import SAMPLES
 from satpred.errors import SatpredError
 from satpred.i18n import _
@@ -17,4 +18,6 @@ def sample(name: str, rows: int | None = None, seed: int = 0) -> pd.DataFrame:
                 names=", ".join(SAMPLES),
             )
         )
-    return SAMPLES[name].generate(seed=seed, rows=rows)
+    frame = SAMPLES[name].generate(seed=seed, rows=rows)
+    frame.attrs[SAMPLE_TITLE] = str(SAMPLES[name].title)
+    return frame

@@ -17,13 +17,21 @@ StudySource = str | os.PathLike[str]
 """A study's folder; what `compare` returns is one too."""
 
 
+SAMPLE_TITLE = "satpred_sample"
+"""In a DataFrame's `attrs`, it marks a synthetic sample."""
+
+
+def is_synthetic(source: TableSource) -> bool:
+    return isinstance(source, pd.DataFrame) and SAMPLE_TITLE in source.attrs
+
+
 def database_of(source: TableSource) -> DatabaseSource | None:
     return parse_source(source) if isinstance(source, str) else None
 
 
 def as_table(source: TableSource, options: ReadOptions | None = None) -> Table:
     if isinstance(source, pd.DataFrame):
-        return table_from_frame(source, "DataFrame")
+        return table_from_frame(source, source.attrs.get(SAMPLE_TITLE, "DataFrame"))
     if database := database_of(source):
         from satpred.data.database.reading import read_database
 

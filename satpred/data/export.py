@@ -124,7 +124,7 @@ def _write_sheets(sheets: Mapping[str, Iterable[pd.DataFrame]], file: IO[bytes])
     }
     with xlsxwriter.Workbook(file, options) as workbook:
         heading = workbook.add_format({"bold": True, "text_wrap": True, "valign": "top"})
-        for name, frames in zip(_sheet_names(sheets), sheets.values(), strict=True):
+        for name, frames in zip(sheet_names(sheets), sheets.values(), strict=True):
             _fill_sheet(workbook.add_worksheet(name), frames, heading)
 
 
@@ -141,19 +141,19 @@ def _fill_sheet(sheet: Any, frames: Iterable[pd.DataFrame], heading: Any) -> Non
                 longest = max(len(str(cell)) for cell in (name, *cells))
                 sheet.set_column(place, place, min(max(longest + 2, 10), 45))
                 sheet.write_string(0, place, str(name), heading)
-        for cells in zip(*(_excel_cells(cells) for _name, cells in frame.items()), strict=True):
+        for cells in zip(*(excel_cells(cells) for _name, cells in frame.items()), strict=True):
             row += 1
             sheet.write_row(row, 0, cells)
 
 
-def _excel_cells(cells: pd.Series) -> list[Any]:
+def excel_cells(cells: pd.Series) -> list[Any]:
     if cells.dtype.kind in "iu" and (cells.abs() >= 10**_EXCEL_DIGITS).any():
         cells = cells.astype("str")
     absent = cells.isna() | cells.isin([float("inf"), -float("inf")])
     return list(cells.astype(object).mask(absent, None).tolist())
 
 
-def _sheet_names(wanted: Iterable[str]) -> list[str]:
+def sheet_names(wanted: Iterable[str]) -> list[str]:
     """Excel allows 31 characters, not all signs, and no two names that differ only in case."""
     names: list[str] = []
     for typed in wanted:

@@ -8,7 +8,7 @@ from typing import Any
 
 import xlsxwriter
 
-from satpred.data.export import _excel_cells, _sheet_names
+from satpred.data.export import excel_cells, sheet_names
 from satpred.i18n import _
 from satpred.reports.content import Chart, KeyFigures, Report, Text, Tone
 from satpred.reports.look import ACCENT, FLAGGED, FONT, INK, MUTED, RULE, TINT, WARNING_TINT
@@ -34,7 +34,7 @@ def workbook(report: Report) -> bytes:
         exhibits.setdefault(chart.table, report.caption(chart))
     shown = (one.table if isinstance(one, Chart) else one for one in report.blocks)
     tables = list(dict.fromkeys(one for one in shown if isinstance(one, ResultTable)))
-    first, *names = _sheet_names([_("Report"), *(exhibits[table] for table in tables)])
+    first, *names = sheet_names([_("Report"), *(exhibits[table] for table in tables)])
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
 
@@ -119,7 +119,7 @@ def _write_table(sheet: Any, style: Any, table: ResultTable, caption: str) -> No
         heading = style(bold=True, font_color="white", bg_color=ACCENT, **side)
         sheet.write_string(HEADER_ROW, column, header, heading)
         look = side | {"num_format": number_format(spec), "bottom": 1, "bottom_color": RULE}
-        for row, value in enumerate(_excel_cells(table.frame.iloc[:, column])):
+        for row, value in enumerate(excel_cells(table.frame.iloc[:, column])):
             flag = {"font_color": FLAGGED, "bold": True} if (row, column) in table.flagged else {}
             place, cell_style = (HEADER_ROW + 1 + row, column), style(**look, **flag)
             if isinstance(value, int | float):

@@ -84,7 +84,7 @@ def main() -> None:
         order = msgspec.json.decode(line, type=Order)
         with speaking(order.language):
             answers.write(work(Path(os.fsdecode(order.folder))).encode())
-    # A fit that passed the time limit may still occupy a thread, and is not waited for.
+    # All is on disk, and a normal exit would wait for the thread that reads from the server.
     os._exit(0)
 
 

@@ -214,3 +214,13 @@ def test_beating_guessing_does_not_depend_on_the_ranking_metric():
     noise = table.assign(left=np.random.default_rng(3).choice(["Yes", "No"], 600, p=[0.48, 0.52]))
     study = satpred.compare(noise, "left", models=FAST, metric="recall")
     assert study.verdict.startswith("No model does better than guessing")
+
+
+def test_a_study_of_a_sample_is_labelled_synthetic():
+    study = satpred.compare(
+        satpred.sample("fibre", rows=200), "Churn", models="linear"
+    ).results.study
+    assert (study.name, study.manifest.synthetic) == (
+        "Fibre internet subscribers (synthetic)",
+        True,
+    )
