@@ -23,20 +23,30 @@ def confusion_chart(counts: pd.DataFrame) -> go.Figure:
     cells = go.Heatmap(
         z=counts.div(counts.sum(axis=1).clip(lower=1), axis=0).to_numpy(),
         text=counts.to_numpy(),
-        texttemplate="%{text:,}",
-        textfont={"size": 15 if len(labels) < 5 else 10},
         x=labels,
         y=labels,
         zmin=0,
-        zmax=1.4,
+        zmax=1.8,
         xgap=2,
         ygap=2,
         colorscale=theme.SEQUENTIAL,
         showscale=False,
         hovertemplate="%{y} → %{x}: %{text:,} (%{z:.0%})<extra></extra>",
     )
+    # A heatmap's own figures are coloured as if for a white page; these follow the theme.
+    figures = go.Scatter(
+        x=labels * len(labels),
+        y=[label for label in labels for _across in labels],
+        text=counts.to_numpy().ravel().tolist(),
+        mode="text",
+        texttemplate="%{text:,}",
+        textfont={"size": 15 if len(labels) < 5 else 10, "weight": 600},
+        hoverinfo="skip",
+    )
     return theme.figure(
         cells,
+        figures,
+        showlegend=False,
         height=max(230, 90 + 34 * len(labels)),
         margin_t=4,
         xaxis={"title": _("Predicted"), "type": "category", "showgrid": False},

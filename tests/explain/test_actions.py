@@ -150,3 +150,11 @@ def test_among_many_equal_districts_none_is_singled_out(study_of, clients):
     ranking = segments.by_category(results, "District")
     assert (ranking.means.low > ranking.overall).any()
     assert segments.ranking_sentence(ranking).startswith("No “District” fares clearly worse")
+
+
+def test_ids_kept_as_decimals_are_listed_as_whole_numbers():
+    fee = np.linspace(10, 90, 60)
+    table = pd.DataFrame({"ID": np.arange(7001.0, 7061), "fee": fee, "score": 9 - fee / 20})
+    table["score"] += np.random.default_rng(0).normal(0, 0.6, 60)
+    listed = satpred.contacts(satpred.compare(table, "score", models="linear"), 1)
+    assert listed["ID"].astype("str").tolist() == [str(7001 + table["score"].idxmin())]

@@ -75,12 +75,17 @@ def is_opinion(results: Results) -> bool:
     return outcome.is_score or "?" in outcome.label or bool(_OPINION.search(words))
 
 
+def as_typed(cells: pd.Series) -> pd.Series:
+    """SPSS keeps every number as a decimal, and an ID must not read 8759.0."""
+    return cells.convert_dtypes() if cells.dtype.kind == "f" else cells
+
+
 def identifiers(results: Results) -> pd.Series:
     """Per case: its ID as typed, or else its row number in the table."""
     dataset = results.dataset
     if dataset.id_column is None:
         return pd.Series(dataset.rows + 1)
-    cells = results.data.table.cells[dataset.id_column]
+    cells = as_typed(results.data.table.cells[dataset.id_column])
     return cells if len(cells) == len(dataset.rows) else cells.take(dataset.rows)
 
 

@@ -14,6 +14,7 @@ from satpred.data.schema import Role
 from satpred.explain.profit import Campaign, Payoff
 from satpred.i18n import _, ngettext
 from satpred.study.insights.cases import (
+    as_typed,
     identifiers,
     observed,
     poor_score,
@@ -153,7 +154,7 @@ def _carried(results: Results, name: str, cases: Integers) -> Listed:
     if column.derivation or (book and book.value_labels):
         cells = readable(clean_columns(table, recipe, [name]), Recipe((column,)))[name]
         return column.label, cells.array, None
-    return column.label, table.cells[name].array, None
+    return column.label, as_typed(table.cells[name]).array, None
 
 
 def contacts_table(

@@ -70,6 +70,8 @@ class Curve:
             return _("No steady direction")
         # The answer may name people, so it is the figure that is called high or low.
         answer = self.answers[effect.worst]
+        if not self.measure.outcome.is_score:
+            return _("Highest risk: {answer}", answer=answer)
         if self.measure.outcome.bad_sign > 0:
             return _("Highest for {answer}", answer=answer)
         return _("Lowest for {answer}", answer=answer)
