@@ -93,7 +93,7 @@ def test_an_analyst_sets_up_a_comparison_and_reads_it(dashboard, tmp_path):
     counts = pd.crosstab(rows["actual"] == "No", flagged).reindex(
         columns=[False, True], fill_value=0
     )
-    shown = page.locator(f".st-key-chart-confusion-{study.best} .heatmap-label").all_text_contents()
+    shown = page.locator(f".st-key-chart-confusion-{study.best} .textpoint").all_text_contents()
     assert sorted(map(int, shown)) == sorted(counts.to_numpy().ravel())
 
     dashboard.open_tab("Trees and coefficients")
