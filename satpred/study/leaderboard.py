@@ -6,6 +6,7 @@ import pandas as pd
 from satpred.comparison.records import ModelRecord, Status
 from satpred.i18n import _, number, rounded
 from satpred.models.catalogue import CATALOGUE
+from satpred.study.insights.cases import identifiers
 from satpred.study.results import Results
 from satpred.validation.metrics import decide, metrics_for
 from satpred.validation.splits import EARLIER, HOLDOUT, UNLABELLED
@@ -89,7 +90,7 @@ def predictions_table(results: Results) -> pd.DataFrame:
     parts |= {fold: str(fold + 1) for fold in range(results.plan.folds)}
     table: dict[str, object] = {"row": dataset.rows + 1}
     if dataset.id_column:
-        table["id"] = results.data.table.cells[dataset.id_column].iloc[dataset.rows].to_numpy()
+        table["id"] = identifiers(results).array
     table["fold"] = pd.Series(part).map(parts)
     if dataset.groups is not None:
         table["group"] = dataset.groups

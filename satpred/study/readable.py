@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -66,14 +66,21 @@ def _class_shares(fit: Fit, shares: Floats) -> Floats:
     return every
 
 
-def tree_of(fit: Fit) -> Node | None:
+def tree_of(results: Results, key: str) -> Node | None:
+    fit = whole_fit(results, key)
     form, sources = fit.form, fit.encoder.sources(View(fit.view))
+    values_of = cache(lambda field: np.unique(results.dataset.matrix[:, field]))
+
+    def real(field: int, cut: float) -> float:
+        """The value that occurs at or below a threshold: the same split, but 2016 for 2016.5."""
+        below = values_of(field)[values_of(field) <= cut]
+        return float(below[-1]) if len(below) and np.isfinite(cut) else cut
 
     def binary(tree: Trees, node: int, test: Test | None) -> Node:
         children: tuple[Node, ...] = ()
         if tree.left[node] != LEAF:
             (field, level), cut = sources[tree.feature[node]], float(tree.threshold[node])
-            below, above = Test(field, high=cut), Test(field, low=cut)
+            below, above = Test(field, high=real(field, cut)), Test(field, low=real(field, cut))
             if level is not None:
                 below, above = Test(field, level=level, negated=True), Test(field, level=level)
             children = binary(tree, tree.left[node], below), binary(tree, tree.right[node], above)
@@ -91,7 +98,7 @@ def tree_of(fit: Fit) -> Node | None:
             level = BLANK if branch.is_blank else branch.category
             test = Test(sources[branch.feature][0], level=level)
             if level is None:
-                test = Test(test.field, branch.low, branch.high)
+                test = Test(test.field, real(test.field, branch.low), real(test.field, branch.high))
         children = tuple(multiway(form, child) for child in tree.children(node))
         counts = tree.counts[node]
         return Node(float(counts.sum()), _class_shares(fit, counts), test, children)
@@ -104,7 +111,7 @@ def tree_of(fit: Fit) -> Node | None:
 def _amount(field: Field, value: float) -> str:
     if field.kind is Kind.DATE:
         return day(datetime.date(1970, 1, 1) + datetime.timedelta(days=int(value)))
-    return number(value, ",.0f" if abs(value) >= 1e5 else ",.5g")
+    return number(value, ",.0f" if abs(value) >= 1e4 else ".6g")
 
 
 def _answer(field: Field, level: int) -> str:

@@ -27,6 +27,7 @@ from satpred.study.insights.contacts import (
 from satpred.study.insights.saved import (
     basis_of,
     explanation_of,
+    fields_of,
     profiles_of,
     reasons_for,
     row_notes,
@@ -79,7 +80,7 @@ def _prediction_columns(results: Results, predictions: Floats) -> dict[str, obje
 
 def _reason_columns(results: Results, matrix: Floats, count: int) -> dict[str, object]:
     """The strongest first, whichever way they push, each with its size."""
-    fields, profiles, measure = results.run.fields, profiles_of(results), measure_of(results)
+    fields, profiles, measure = fields_of(results), profiles_of(results), measure_of(results)
     named = basis_of(results).named
     parts = reasons_for(results, matrix, np.full(len(matrix), NEW)).parts[:, :-1]
     columns: list[list[str | None]] = [[None] * len(matrix) for _reason in range(count)]
@@ -146,7 +147,7 @@ def urgent_table(results: Results, scored: ScoredTable, rows: int = EXPLAINED) -
     return result_table(
         _("Contact list"),
         (_("Row"), top + 1, COUNT),
-        *((name, scored.table.cells[name].array[top], None) for name in carried),
+        *((name, as_typed(scored.table.cells[name]).array[top], None) for name in carried),
         (measure.brief, focus[top].round(4), measure.spec),
         (_("Band"), np.array(band_names())[band_of(results, focus[top])], None),
         *advice_columns(results, matrix, notes, len(top)),

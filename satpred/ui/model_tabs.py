@@ -128,7 +128,7 @@ def inside(results: Results) -> None:
     text.aside(
         _("For reading, this is one fit on all training rows; the scores come from the folds.")
     )
-    if root := readable.tree_of(readable.whole_fit(results, key)):
+    if root := readable.tree_of(results, key):
         _tree(results, root)
     else:
         _coefficients(results, key)

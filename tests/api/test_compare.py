@@ -174,11 +174,11 @@ def test_trees_read_as_rules_and_linear_models_in_the_fields_units():
     table, _risk = customers()
     table["left"] = np.where((table["plan"] == "basic") & (table["faults"] > 3), "Yes", "No")
     results = satpred.compare(table, "left", models=["cart", "c45"]).results
-    for key, cut in (("cart", "3.5"), ("c45", "3")):
-        root = readable.tree_of(readable.whole_fit(results, key))
+    for key in ("cart", "c45"):
+        root = readable.tree_of(results, key)
         then, rows, rule = readable.rules_table(root, results.run.fields, results.outcome).iloc[0]
         assert (then, rows) == ("100% Yes", (table["left"] == "Yes").sum())
-        assert set(rule.split(" & ")) == {"plan = basic", f"faults > {cut}"}
+        assert set(rule.split(" & ")) == {"plan = basic", "faults > 3"}
 
     table["y"] = (
         0.2 * table["fee"] - 3 * table["faults"] + np.random.default_rng(9).normal(size=300)
