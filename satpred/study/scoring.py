@@ -16,7 +16,7 @@ from satpred.explain.model import NEW, Model
 from satpred.explain.reasons import MOST_NAMED
 from satpred.i18n import _, language, ngettext, speaking
 from satpred.study.file_check import FileCheck
-from satpred.study.insights.cases import is_opinion, model_of
+from satpred.study.insights.cases import as_typed, is_opinion, model_of
 from satpred.study.insights.contacts import (
     EXPLAINED,
     advice_columns,
