@@ -9,12 +9,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 LANGUAGES = {"en": "English", "vi": "Tiếng Việt"}
 LOCALE_FOLDER = Path(__file__).parent / "locale"
+
+Given = ParamSpec("Given")
+Worded = TypeVar("Worded")
 
 _language: ContextVar[str | None] = ContextVar("language", default=None)
 _ask_reader: Callable[[], str | None] | None = None
@@ -38,6 +41,22 @@ def speaking(code: str) -> Iterator[None]:
         yield
     finally:
         _language.reset(token)
+
+
+def cached_wording(size: int) -> Callable[[Callable[Given, Worded]], Callable[Given, Worded]]:
+    """`lru_cache` for a result that holds worded text, so each language keeps its own."""
+
+    def decorate(word: Callable[Given, Worded]) -> Callable[Given, Worded]:
+        caches: dict[str, Any] = {code: lru_cache(size)(word) for code in LANGUAGES}
+
+        @wraps(word)
+        def cached(*arguments: Given.args, **named: Given.kwargs) -> Worded:
+            worded: Worded = caches[language()](*arguments, **named)
+            return worded
+
+        return cached
+
+    return decorate
 
 
 @cache
@@ -87,6 +106,10 @@ def day(value: datetime.date) -> str:
     return format_date(value, "medium" if language() == "en" else "dd/MM/yyyy", locale=language())
 
 
+def month(value: datetime.date) -> str:
+    return f"{value:%Y-%m}" if language() == "en" else f"{value:%m/%Y}"
+
+
 class _LocalFormatter(string.Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, numbers.Integral):
@@ -120,6 +143,10 @@ class Message:
             return _(self.template, **self.values)
         others = {name: value for name, value in self.values.items() if name != "n"}
         return ngettext(self.template, self.plural, int(self.values["n"]), **others)
+
+    def filled(self, **values: object) -> str:
+        """Word a constant whose values are known only now."""
+        return _(self.template, **self.values, **values)
 
 
 def later(template: str, /, **values: str | int | float) -> Message:

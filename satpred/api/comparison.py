@@ -178,9 +178,10 @@ def compare(
             study = store.create_study(folder, table, recipe, name=Path(table.name).stem, **facts)
         with sole_trainer(folder):
             if not is_new:
-                study = store.change_table(
-                    store.open_study(folder), table, recipe, model=None, **facts
-                )
+                study = store.open_study(folder)
+                if study.manifest.synthetic != facts["synthetic"]:
+                    facts["name"] = Path(table.name).stem
+                study = store.change_table(study, table, recipe, model=None, **facts)
             study = begin_run(study, chosen, dataset, plan)
             for record in complete_run(study, workers):
                 if progress:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from satpred.data.database.source import DatabaseSource, parse_source
 from satpred.data.reading.files import read_table
+from satpred.data.reading.limits import no_rows
 from satpred.data.table import ReadOptions, Table, table_from_frame
 from satpred.study.record import Study
 from satpred.study.store import open_study
@@ -31,6 +32,8 @@ def database_of(source: TableSource) -> DatabaseSource | None:
 
 def as_table(source: TableSource, options: ReadOptions | None = None) -> Table:
     if isinstance(source, pd.DataFrame):
+        if source.empty:
+            raise no_rows("DataFrame")
         return table_from_frame(source, source.attrs.get(SAMPLE_TITLE, "DataFrame"))
     if database := database_of(source):
         from satpred.data.database.reading import read_database

@@ -29,10 +29,23 @@ class Verdict:
 
 
 def ranking(records: Mapping[str, ModelRecord], metric: Metric) -> list[str]:
-    """The finished models, best first by cross-validation; the test part has no say."""
+    """The finished models, best first by cross-validation; the test part has no say.
+
+    Only the loss can put the baseline first: with a rare event it is as accurate as any model,
+    and still ranks nobody.
+    """
     sign = -1 if metric.higher_is_better else 1
-    finished = [key for key, record in records.items() if record.status is Status.OK]
-    return sorted(finished, key=lambda key: sign * records[key].scores.cv[metric.key].value)
+
+    def standing(key: str) -> tuple[bool, float, float]:
+        scores = records[key].scores.cv
+        loss = next(iter(scores))
+        return (
+            key == BASELINE and metric.key != loss,
+            sign * scores[metric.key].value,
+            scores[loss].value,
+        )
+
+    return sorted((key for key, one in records.items() if one.status is Status.OK), key=standing)
 
 
 def judge(
@@ -63,7 +76,9 @@ def judge(
     return Verdict(metric.key, ranking(records, metric)[0], p_values, beats_baseline)
 
 
-def no_better_than_guessing() -> str:
+def no_better_than_guessing(verdict: Verdict) -> str:
+    if not verdict.p_values:
+        return _("Only the baseline has finished, so there is nothing to compare; run more models.")
     return _(
         "No model does better than guessing on this table, so its predictions and drivers "
         "should not be relied on."
@@ -74,7 +89,7 @@ def verdict_sentence(
     verdict: Verdict, records: Mapping[str, ModelRecord], metric: Metric, outcome: Outcome
 ) -> str:
     if not verdict.beats_baseline:
-        return no_better_than_guessing()
+        return no_better_than_guessing(verdict)
     best, guessing = (records[key].scores.cv[metric.key].value for key in (verdict.best, BASELINE))
     facts = {
         "model": CATALOGUE[verdict.best].title(outcome),

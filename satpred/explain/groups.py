@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from satpred.arrays import Flags, Floats, Integers
-from satpred.data.schema import Dataset, Outcome
+from satpred.data.schema import Dataset
 from satpred.explain.profile import Profile
 from satpred.stats.groups import GroupMeans, group_means, group_rates
 from satpred.validation.splits import set_aside
@@ -55,8 +55,29 @@ def members(conditions: Sequence[Condition], matrix: Floats) -> Flags:
     return np.asarray(np.all([condition.holds(matrix) for condition in conditions], axis=0))
 
 
-def outcome_by_group(outcome: Outcome, truth: Floats, codes: Floats) -> GroupMeans:
-    return (group_means if outcome.is_score else group_rates)(outcome.observed(truth), codes)
+def outcome_by_group(dataset: Dataset, cases: Integers, codes: Floats | None = None) -> GroupMeans:
+    """Of cases with a target; without codes, of them all. Intervals widen as far as the rows of
+    one person say the same thing."""
+    outcome = dataset.outcome
+    values = outcome.observed(dataset.truth[cases])
+    codes = np.zeros(len(cases)) if codes is None else codes
+    found = (group_means if outcome.is_score else group_rates)(values, codes)
+    if dataset.groups is None:
+        return found
+    known, count = ~np.isnan(codes), len(found.groups)
+    place = np.searchsorted(found.groups, codes[known])
+    residuals = values[known] - found.mean[place]
+    people = dataset.groups[cases][known].astype(np.int64)
+    cells, cell = np.unique(people * count + place, return_inverse=True)
+    together = np.bincount(cells % count, np.bincount(cell, residuals) ** 2, count)
+    apart = np.bincount(place, residuals**2, count)
+    widening = np.sqrt(np.maximum(together / np.where(apart > 0, apart, 1), 1))
+    limits = (-np.inf, np.inf) if outcome.is_score else (0, 1)
+    low, high = (
+        np.clip(found.mean + (end - found.mean) * widening, *limits)
+        for end in (found.low, found.high)
+    )
+    return replace(found, low=low, high=high)
 
 
 def _candidates(field: int, profile: Profile) -> list[Condition]:
@@ -146,7 +167,7 @@ def find_groups(
             continue
         if any(inside[members(one.conditions, checking)].all() for one in groups):
             continue
-        found = outcome_by_group(outcome, truth[inside], np.zeros(rows))
+        found = outcome_by_group(dataset, cases[aside][inside])
         value, low, high = float(found.mean[0]), float(found.low[0]), float(found.high[0])
         if min(outcome.bad_sign * (end - overall) for end in (low, high)) > 0:
             groups.append(Group(conditions, rows, rows / len(inside), value, low, high, overall))

@@ -10,6 +10,8 @@ from satpred.arrays import Floats, Integers, thinned
 from satpred.data.schema import Dataset, Field, Kind
 from satpred.i18n import _, day, number
 
+EXACT_UP_TO = 2**24
+"""Beyond this, the coded matrix has lost a number's last digits."""
 PROFILE_ROWS = 50_000
 MOST_POINTS = 12
 QUANTILES = (0.02, 0.1, 0.22, 0.36, 0.5, 0.64, 0.78, 0.9, 0.98)
@@ -115,7 +117,9 @@ def profile_fields(dataset: Dataset, cases: Integers) -> tuple[Profile, ...]:
 def answer_codes(field: Field) -> dict[float, str]:
     """Each answer by its value in the coded matrix; empty for numbers and dates."""
     codes = field.scores if field.kind is Kind.ORDINAL else range(len(field.levels))
-    return {float(np.float32(code)): level for code, level in zip(codes, field.levels, strict=True)}
+    return {
+        float(np.float32(code)): level for code, level in zip(codes, field.answers, strict=True)
+    }
 
 
 def value_text(field: Field, value: float) -> str:
@@ -123,10 +127,12 @@ def value_text(field: Field, value: float) -> str:
     if np.isnan(value):
         return _("blank")
     if field.is_category:
-        return field.levels[int(value)]
+        return field.answers[int(value)]
     if field.kind is Kind.DATE:
         return day(EPOCH + datetime.timedelta(days=float(value)))
     # A year takes no thousands mark.
     spec = ".0f" if 1900 <= value <= 2100 and value % 1 == 0 else ",.6g"
     figure = number(float(value), ",.0f" if abs(value) >= 1e5 else spec)
+    if abs(value) > EXACT_UP_TO:
+        figure = "≈" + number(float(f"{value:.6g}"), ",.0f")
     return answer_codes(field).get(float(np.float32(value)), figure)

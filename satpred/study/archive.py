@@ -62,6 +62,10 @@ def _check_size(size: int) -> None:
 
 
 def write_archive(study: Study, file: Path | BinaryIO) -> None:
+    # An earlier table may hold what was taken out before sharing, such as names.
+    manifest = study.manifest
+    history = tuple(step for step in manifest.history if step.table == manifest.version.table)
+    study = replace(study, manifest=replace(manifest, history=history))
     members, size = _members(study), 0
     for path in members.values():
         with reading(path):

@@ -14,7 +14,7 @@ from satpred.data.recipe import Column, Method, Recipe
 from satpred.data.schema import Fill, Kind, Role, Scaling
 from satpred.data.summary import Distribution, all_findings, distribution
 from satpred.findings import Finding
-from satpred.i18n import _, day, language, later, ngettext, number
+from satpred.i18n import _, cached_wording, day, later, ngettext, number
 from satpred.models.encoding import OUTLIER_FENCE
 from satpred.study.record import TABLES_IN_MEMORY, Data
 
@@ -86,12 +86,8 @@ def read_sentence(rows: int, recipe: Recipe) -> str:
     )
 
 
+@cached_wording(TABLES_IN_MEMORY)
 def findings_of(data: Data) -> tuple[Finding, ...]:
-    return _findings_in(language(), data)
-
-
-@lru_cache(TABLES_IN_MEMORY)
-def _findings_in(_language: str, data: Data) -> tuple[Finding, ...]:
     return all_findings(data.cleaned, data.recipe)
 
 

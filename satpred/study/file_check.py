@@ -46,10 +46,13 @@ class FileCheck:
         self._outside = np.zeros(len(self.profiles), np.int64)
         self._found: dict[tuple[str, str | None], Finding] = {}
         self._random = np.random.default_rng(0)
-        # Per judged row: its lot in the draw, its signature, its truth, then its predictions.
-        self._judged = np.empty((0, 3 + (len(results.outcome.classes) or 1)))
+        self._first_rows: Floats = np.empty(0)
+        # Per judged row: its lot in the draw, its truth, then its predictions.
+        self._judged = np.empty((0, 2 + (len(results.outcome.classes) or 1)))
 
     def add(self, coded: CodedRows, predictions: Floats) -> None:
+        if not self.rows:
+            self._first_rows = _signatures(coded.matrix[:JUDGED_ROWS])
         self.rows += len(predictions)
         for at, (profile, values) in enumerate(zip(self.profiles, coded.matrix.T, strict=True)):
             self._counts[at] += profile.counts(values)
@@ -58,7 +61,7 @@ class FileCheck:
             self._count(finding)
         if coded.truth is not None:
             lots = self._random.random(len(predictions))
-            rows = np.column_stack([lots, _signatures(coded.matrix), coded.truth, predictions])
+            rows = np.column_stack([lots, coded.truth, predictions])
             judged = np.vstack([self._judged, rows[~np.isnan(coded.truth)]])
             if len(judged) > JUDGED_ROWS:
                 judged = judged[np.argpartition(judged[:, 0], JUDGED_ROWS)[:JUDGED_ROWS]]
@@ -86,14 +89,17 @@ class FileCheck:
         """Empty unless the file holds the outcome."""
         if len(self._judged) < FEWEST_JUDGED:
             return {}
-        scored = Scored(self._judged[:, 2], self._judged[:, 3:])
+        scored = Scored(self._judged[:, 1], self._judged[:, 2:])
         return {key: score(one, scored) for key, one in metrics_for(self.results.outcome).items()}
 
     def _was_learned(self) -> bool:
-        if len(self._judged) < FEWEST_JUDGED:
+        if len(self._first_rows) < FEWEST_JUDGED:
             return False
         learned = _signatures(self.results.dataset.matrix)[self.results.plan.learned]
-        return bool(np.isin(self._judged[:, 1], learned).mean() > MOSTLY)
+        patterns, counts = np.unique(learned, return_counts=True)
+        # New rows repeat a learned one about as often as learned rows repeat each other.
+        by_chance = counts[counts > 1].sum() / len(learned)
+        return bool(np.isin(self._first_rows, patterns).mean() > max(MOSTLY, by_chance + 0.1))
 
     @property
     def findings(self) -> list[Finding]:

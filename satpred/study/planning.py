@@ -53,4 +53,9 @@ def plan_run(table: Table, recipe: Recipe, settings: Settings) -> tuple[Dataset,
     plan = make_plan(
         dataset, folds=settings.folds, holdout=settings.holdout, seed=settings.seed, times=times
     )
+    if times is not None and (periods := len(np.unique(times[plan.scored]))) > 1:
+        said = later(
+            "The last {periods} periods are scored together, to have rows enough.", periods=periods
+        )
+        dataset = replace(dataset, findings=(*dataset.findings, Finding("periods_joined", said)))
     return dataset, plan

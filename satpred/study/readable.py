@@ -1,6 +1,5 @@
 """Models that can be read: a tree's nodes and rules, and a linear model's coefficients."""
 
-import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
@@ -12,8 +11,9 @@ from satpred.arrays import Floats
 from satpred.comparison.predictors import Trained
 from satpred.comparison.tasks import training_for
 from satpred.comparison.workers import steady_fitting
-from satpred.data.schema import Field, Kind, Outcome
-from satpred.i18n import _, day, number
+from satpred.data.schema import Field, Outcome
+from satpred.explain.profile import value_text
+from satpred.i18n import _, number
 from satpred.models.binary_trees import LEAF, Trees
 from satpred.models.catalogue import CATALOGUE
 from satpred.models.encoding import BLANK, View
@@ -108,14 +108,8 @@ def tree_of(results: Results, key: str) -> Node | None:
     return multiway(form, 0) if isinstance(form, Multiway) else None
 
 
-def _amount(field: Field, value: float) -> str:
-    if field.kind is Kind.DATE:
-        return day(datetime.date(1970, 1, 1) + datetime.timedelta(days=int(value)))
-    return number(value, ",.0f" if abs(value) >= 1e4 else ".6g")
-
-
 def _answer(field: Field, level: int) -> str:
-    return _("(blank)") if level == BLANK else field.levels[level]
+    return _("(blank)") if level == BLANK else field.answers[level]
 
 
 def worded_test(test: Test, fields: tuple[Field, ...]) -> tuple[str, str]:
@@ -123,14 +117,14 @@ def worded_test(test: Test, fields: tuple[Field, ...]) -> tuple[str, str]:
     field = fields[test.field]
     if test.level is not None:
         if test.negated and len(field.levels) == 2 and field.is_category and test.level != BLANK:
-            return field.label, f"= {field.levels[1 - test.level]}"
+            return field.label, f"= {field.answers[1 - test.level]}"
         return field.label, f"{'≠' if test.negated else '='} {_answer(field, test.level)}"
     pairs = zip(field.levels, field.scores, strict=False)
     if within := [level for level, score in pairs if test.low < score <= test.high]:
         span = _("from {first} to {last}", first=within[0], last=within[-1])
         return field.label, f"= {within[0]}" if len(within) == 1 else span
     bounds = [(">", test.low), ("≤", test.high)]
-    said = [f"{sign} {_amount(field, bound)}" for sign, bound in bounds if np.isfinite(bound)]
+    said = [f"{sign} {value_text(field, bound)}" for sign, bound in bounds if np.isfinite(bound)]
     return field.label, "; ".join(said) or _("is given")
 
 

@@ -33,6 +33,7 @@ class Version:
     recipe: Fingerprint
     source: SourceName | None = None
     """The uploaded file, kept so that another sheet or header row can be read."""
+    synthetic: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,6 @@ class Manifest:
     revision: int = 0
     history: tuple[Version, ...] = ()
     """Earlier versions, the latest last."""
-    synthetic: bool = False
     database: DatabaseSource | None = None
     imported_database: DatabaseSource | None = None
     """Written by whoever sent the study. It is never read from until the user allows it."""
@@ -55,6 +55,10 @@ class Manifest:
     """The user's choice; None uses the best."""
     changeable: tuple[str, ...] | None = None
     """Fields that the organisation can change; None until the user confirms them."""
+
+    @property
+    def synthetic(self) -> bool:
+        return self.version.synthetic
 
 
 def table_path(folder: Path, version: Version) -> Path:

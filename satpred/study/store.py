@@ -133,12 +133,13 @@ def create_study(
     *,
     name: str,
     source: Path | None = None,
+    synthetic: bool = False,
     **facts: Any,
 ) -> Study:
     """`facts` are further fields of the manifest."""
     created = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
     with drafting(folder) as draft:
-        version = _store_version(draft, table, recipe, source)
+        version = replace(_store_version(draft, table, recipe, source), synthetic=synthetic)
         manifest = Manifest(tidy_name(name), created, version, **facts)
         write_json(draft / MANIFEST, manifest)
     return Study(folder.resolve(), manifest)
@@ -215,13 +216,19 @@ def change_recipe(study: Study, recipe: Recipe) -> Study:
 
 
 def change_table(
-    study: Study, table: Table, recipe: Recipe, source: Path | None = None, **facts: Any
+    study: Study,
+    table: Table,
+    recipe: Recipe,
+    source: Path | None = None,
+    synthetic: bool = False,
+    **facts: Any,
 ) -> Study:
     if "database" in facts:
         facts["imported_database"] = None
     with editing(study):
         try:
-            return _advance(study, _store_version(study.folder, table, recipe, source), **facts)
+            version = _store_version(study.folder, table, recipe, source)
+            return _advance(study, replace(version, synthetic=synthetic), **facts)
         finally:
             drop_unused(study.folder)
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from satpred.comparison.verdict import no_better_than_guessing
 from satpred.i18n import _
+from satpred.study.insights.wording import caution
 from satpred.study.record import Study
 from satpred.study.results import Results, open_results
 from satpred.ui import session, text
@@ -45,6 +45,6 @@ def require_results() -> Results:
         )
         st.stop()
     warn_if_out_of_date(results)
-    if not results.verdict.beats_baseline:
-        text.warn(no_better_than_guessing())
+    if said := caution(results):
+        text.warn(said)
     return results

@@ -14,6 +14,7 @@ EARLIER, HOLDOUT, UNLABELLED = -1, -2, -3
 LATEST_SHARE = 0.2
 """With more dates than `MOST_PERIODS`, this share of the rows counts as the latest period."""
 MOST_PERIODS = 60
+ENOUGH_ROWS = 200
 FEWEST_ROWS = 4
 
 
@@ -97,15 +98,20 @@ def set_aside(
 
 
 def _latest(times: Floats, share: float | None) -> Flags:
-    periods = np.unique(times[~np.isnan(times)])
+    """The periods nearest to a share of the rows; by default the last, if it has rows enough."""
+    periods, counts = np.unique(times[~np.isnan(times)], return_counts=True)
     if len(periods) < 2:
         raise SatpredError(
             _("A split by date needs earlier periods to learn from; choose a random split.")
         )
+    from_each = counts[::-1].cumsum()[::-1][1:]
     if share is None and len(periods) <= MOST_PERIODS:
-        return np.asarray(times == periods[-1])
-    start = np.nanquantile(times, 1 - (share or LATEST_SHARE), method="higher")
-    return np.asarray(times >= max(start, periods[1]))
+        # A month that has just begun cannot judge a model alone.
+        enough = max(min(len(times) / 10, ENOUGH_ROWS), float(np.median(counts)) / 4)
+        start = max(int((from_each >= enough).sum()) - 1, 0)
+    else:
+        start = int(np.abs(from_each - (share or LATEST_SHARE) * len(times)).argmin())
+    return np.asarray(times >= periods[1 + start])
 
 
 def make_plan(

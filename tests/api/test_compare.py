@@ -210,7 +210,8 @@ def test_beating_guessing_does_not_depend_on_the_ranking_metric():
     table, risk = customers(600)
     rare = table.assign(left=np.where(risk > risk.quantile(0.93), "Yes", "No"))
     verdict = satpred.compare(rare, "left", models="linear", metric="accuracy").results.verdict
-    assert (verdict.beats_baseline, len(verdict.tied)) == (True, 1)
+    assert (verdict.beats_baseline, verdict.best, verdict.tied) == (True, "linear", ("baseline",))
+    assert satpred.compare(rare, "left", models="baseline").verdict.startswith("Only the baseline")
     noise = table.assign(left=np.random.default_rng(3).choice(["Yes", "No"], 600, p=[0.48, 0.52]))
     study = satpred.compare(noise, "left", models=FAST, metric="recall")
     assert study.verdict.startswith("No model does better than guessing")

@@ -15,6 +15,7 @@ def unfold(dashboard, title):
 
 def tick(dashboard, label, *options):
     box = dashboard.page.get_by_role("combobox", name=label).locator("visible=true")
+    dashboard.settle()
     box.click()
     for option in options:
         dashboard.page.get_by_role("option", name=option, exact=True).click()

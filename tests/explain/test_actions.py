@@ -13,6 +13,7 @@ from satpred.explain.profit import Campaign, payoff
 from satpred.study.insights import overview, segments
 from satpred.study.insights.cases import contact_order, identifiers, predicted_focus
 from satpred.study.insights.contacts import chances_of_loss, contacts_table, sheets_by
+from satpred.study.insights.overview import headline_of
 from satpred.study.insights.priorities import risk_groups
 
 
@@ -158,3 +159,50 @@ def test_ids_kept_as_decimals_are_listed_as_whole_numbers():
     table["score"] += np.random.default_rng(0).normal(0, 0.6, 60)
     listed = satpred.contacts(satpred.compare(table, "score", models="linear"), 1)
     assert listed["ID"].astype("str").tolist() == [str(7001 + table["score"].idxmin())]
+
+
+@pytest.mark.parametrize(
+    ("header", "lists_them"),
+    [
+        ("Churned?", False),
+        ("Cancelled plan", False),
+        ("Đã rời mạng?", False),
+        ("Do you plan to leave?", True),
+    ],
+)
+def test_leavers_stay_off_the_list_however_the_header_asks(study_of, clients, header, lists_them):
+    order = contact_order(study_of(clients.rename(columns={"Churn": header}), header))
+    assert (clients["Churn"].iloc[order] == "Yes").any() == lists_them
+
+
+def test_an_old_row_without_a_target_does_not_bring_a_leaver_back(study_of, months):
+    gaps = months.assign(
+        Churn=months["Churn"].mask((months.index % 9 == 0) & (months["Churn"] == "No"))
+    )
+    listed = months["Client ID"].iloc[contact_order(study_of(gaps, "Churn"))]
+    assert set(listed) == set(months.query("Month == '2024-04-01' and Churn == 'No'")["Client ID"])
+
+
+def test_the_list_counts_those_whom_a_split_by_date_leaves_out(study_of, clients):
+    dated = clients.assign(Joined=pd.date_range("2023-01-01", periods=len(clients)))
+    results = study_of(dated, "Churn", date="Joined")
+    order = contact_order(results)
+    left_out = (clients["Churn"] == "No").sum() - len(order)
+    assert contacts_table(results, order[:1]).notes[-1].startswith(f"{left_out} more are not")
+
+
+def test_a_persons_repeated_answer_counts_once_in_an_interval(study_of, clients):
+    once, four_times = (
+        headline_of(study_of(pd.concat([clients] * copies), "Churn")) for copies in (1, 4)
+    )
+    assert four_times.high - four_times.low == pytest.approx(once.high - once.low, rel=0.02)
+
+
+def test_a_branch_typed_two_ways_gets_one_sheet(study_of, clients):
+    typed = clients["Branch"].mask(clients.index % 5 == 0, clients["Branch"].str.lower())
+    results = study_of(clients.assign(Branch=typed), "Churn")
+    cases = contact_order(results)
+    sheets = sheets_by(results, cases, pd.DataFrame({"case": cases}), "Branch")
+    assert {name: len(rows) for name, rows in sheets.items()} == (
+        clients["Branch"].iloc[cases].value_counts().to_dict()
+    )

@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 from satpred.comparison.settings import Settings
-from satpred.comparison.verdict import no_better_than_guessing
 from satpred.data.edits import with_role
 from satpred.data.schema import Role
 from satpred.errors import SatpredError
@@ -73,7 +72,7 @@ def test_guessing_and_stale_results_are_declared(tmp_path):
     )
     stale, guessing = report.notices
     assert "out of date" in stale
-    assert guessing == no_better_than_guessing()
+    assert guessing.startswith("No model does better than guessing")
     assert guessing in words(report, "Drivers")
     assert "4 are used to predict" in words(report, "The data and its cleaning")
 

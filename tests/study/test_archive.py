@@ -46,7 +46,7 @@ def test_a_study_arrives_with_its_results_and_predicts_the_same(exported, tmp_pa
 
 
 @pytest.mark.parametrize("key", ["irrigation", "fibre", "employees"])
-def test_a_sample_travels_through_the_commands_with_its_history(key, tmp_path, capsys):
+def test_a_sample_travels_through_the_commands_without_earlier_tables(key, tmp_path, capsys):
     sample, folder = SAMPLES[key], tmp_path / "study"
     for rows in (150, 160):
         satpred.compare(sample.generate(rows=rows), sample.target, folder, models="cart", folds=2)
@@ -56,7 +56,8 @@ def test_a_sample_travels_through_the_commands_with_its_history(key, tmp_path, c
     assert main(["import", file, "--out", str(got), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["study"] == str(got)
     assert satpred.load(got).verdict == satpred.load(folder).verdict
-    assert len(store.undo(store.open_study(got)).data.table) == 150
+    assert len(store.undo(store.open_study(got)).data.table) == 160
+    assert len(list((got / "tables").iterdir())) == 1
     assert main(["import", file, "--out", str(got)]) == 2
     assert main(["export", str(folder), "--out", str(folder / "study.json")]) == 2
     assert "holds other files" in capsys.readouterr().err

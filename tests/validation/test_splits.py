@@ -59,3 +59,13 @@ def test_one_group_or_one_period_is_refused():
         make_plan(replace(dataset, groups=np.zeros(20, int)))
     with pytest.raises(SatpredError, match="needs earlier periods"):
         make_plan(dataset, times=np.ones(20))
+
+
+@pytest.mark.parametrize(
+    ("counts", "holdout", "scored", "tested"),
+    [([400] * 6 + [6], None, 406, 0), ([400] * 4, 0.3, 400, 400), ([20] * 50, None, 100, 0)],
+)
+def test_the_latest_part_has_rows_enough_and_no_more(counts, holdout, scored, tested):
+    times = np.repeat(np.arange(len(counts), dtype=float), counts)
+    plan = make_plan(planted(Task.REGRESSION, len(times)), times=times, holdout=holdout)
+    assert (len(plan.scored), len(plan.holdout)) == (scored, tested)

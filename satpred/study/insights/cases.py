@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from satpred.arrays import Flags, Floats, Integers
+from satpred.data import hints
 from satpred.data.cleaning import as_floats, clean_columns
 from satpred.data.parsing.words import any_of, plain_words
 from satpred.explain.model import Model
@@ -14,9 +15,12 @@ from satpred.study.results import Results, finished_results
 
 POOR_SHARE = 0.25
 
+_INTENTION = any_of(
+    r"inten\w+|plan\w* (?:to|on)|likely|would|will you|consider\w*|think\w*|want\w*|y dinh|du dinh"
+)
 _OPINION = any_of(
-    r"\w*satisf\w*|\w*happ\w+|inten\w+|plan\w*|likely|would|will|recommend\w*|nps|detractor|rating|"
-    r"quality|score|\w*agree|poor|bad|low|hai long|y dinh|du dinh|danh gia|dong y|kem|thap"
+    r"\w*satisf\w*|csat|\w*happ\w+|will|recommend\w*|nps|detractor|rating|quality|score|\w*agree|"
+    r"poor|bad|low|hai long|danh gia|dong y|kem|thap"
 )
 
 
@@ -72,7 +76,11 @@ def is_opinion(results: Results) -> bool:
     """Whether the target is what people said, rather than something that has befallen them."""
     outcome = results.outcome
     words = plain_words(f"{outcome.column} {outcome.label} {outcome.event_label}")
-    return outcome.is_score or "?" in outcome.label or bool(_OPINION.search(words))
+    if outcome.is_score or _INTENTION.search(words):
+        return True
+    if hints.says(hints.LEAVING, words) or hints.says(hints.STAYING, words):
+        return False
+    return "?" in outcome.label or bool(_OPINION.search(words))
 
 
 def as_typed(cells: pd.Series) -> pd.Series:
@@ -105,6 +113,36 @@ def latest_first(results: Results, cases: Integers) -> Integers:
 
 
 @lru_cache(4)
+def is_latest(results: Results) -> Flags:
+    """Per case: whether it is the one row that stands for its person, the latest and worst."""
+    dataset, ids = results.dataset, identifiers(results)
+    may_repeat = dataset.groups is not None or not results.data.recipe.keep_together
+    if not dataset.id_column or not may_repeat or ids.is_unique:
+        return np.ones(len(ids), bool)
+    person = ids.astype("str").str.strip().str.lower().factorize()[0]
+    person = np.where(person < 0, -1 - np.arange(len(person)), person)
+    recent = latest_first(results, _by_urgency(results, np.arange(len(person))))
+    latest = np.zeros(len(person), bool)
+    latest[recent[np.unique(person[recent], return_index=True)[1]]] = True
+    return latest
+
+
+def unscored_people(results: Results) -> int:
+    """Those who could be on the list, but whose latest row only trained a forward plan's models."""
+    wanted = is_opinion(results) | ~went_badly(results, observed(results))
+    return int((is_latest(results) & wanted & np.isnan(predicted_focus(results))).sum())
+
+
+def _by_urgency(results: Results, cases: Integers) -> Integers:
+    """Bad outcomes first, the worst of them leading; then by prediction."""
+    sign, actual = results.outcome.bad_sign, observed(results)
+    cases = cases[np.argsort(-sign * predicted_focus(results)[cases])]
+    bad = went_badly(results, actual[cases])
+    first = cases[bad][np.argsort(-sign * actual[cases[bad]], kind="stable")]
+    return np.concatenate([first, cases[~bad]])
+
+
+@lru_cache(4)
 def contact_order(results: Results, with_past: bool | None = None) -> Integers:
     """Each person once, the most urgent first.
 
@@ -112,16 +150,6 @@ def contact_order(results: Results, with_past: bool | None = None) -> Integers:
     default for an opinion: the dissatisfied can still be called, unlike those who have left.
     """
     with_past = is_opinion(results) if with_past is None else with_past
-    sign, focus, actual = results.outcome.bad_sign, predicted_focus(results), observed(results)
-    cases, bad = predicted_cases(results), went_badly(results, actual)
-    cases = cases[np.argsort(-sign * focus[cases])]
-    first = cases[bad[cases]]
-    first = first[np.argsort(-sign * actual[first], kind="stable")]
-    order = np.concatenate([first, cases[~bad[cases]]])
-    may_repeat = results.dataset.groups is not None or not results.data.recipe.keep_together
-    if results.dataset.id_column and may_repeat:
-        person = identifiers(results).factorize()[0]
-        person = np.where(person < 0, -1 - np.arange(len(person)), person)
-        recent = latest_first(results, order)
-        order = order[np.isin(order, recent[np.unique(person[recent], return_index=True)[1]])]
-    return order if with_past else order[~bad[order]]
+    cases = predicted_cases(results)
+    order = _by_urgency(results, cases[is_latest(results)[cases]])
+    return order if with_past else order[~went_badly(results, observed(results)[order])]

@@ -16,9 +16,11 @@ from satpred.i18n import _, ngettext
 from satpred.study.insights.cases import (
     as_typed,
     identifiers,
+    is_opinion,
     observed,
     poor_score,
     predicted_focus,
+    unscored_people,
     went_badly,
 )
 from satpred.study.insights.changeable import changeable_fields
@@ -146,15 +148,27 @@ def usual_carried(results: Results) -> list[str]:
     return [name for name in names if _CONTACT.search(plain_words(name))][:3]
 
 
-def _carried(results: Results, name: str, cases: Integers) -> Listed:
+def _carried(results: Results, name: str, cases: Integers, cleaned: bool = False) -> Listed:
     """As typed, so that a phone number keeps its zero; a code is given its label."""
     table, recipe = results.data.table.take(results.dataset.rows[cases]), results.data.recipe
     column = recipe.column(name)
     book = table.codebooks.get(name)
-    if column.derivation or (book and book.value_labels):
+    if cleaned or column.derivation or (book and book.value_labels):
         cells = readable(clean_columns(table, recipe, [name]), Recipe((column,)))[name]
         return column.label, cells.array, None
     return column.label, as_typed(table.cells[name]).array, None
+
+
+def _unscored_note(results: Results) -> str:
+    if not (people := unscored_people(results)):
+        return ""
+    return ngettext(
+        "{n} more is not listed, having rows only in the periods that the models learned from; "
+        "a random split lists everyone.",
+        "{n} more are not listed, having rows only in the periods that the models learned from; "
+        "a random split lists everyone.",
+        people,
+    )
 
 
 def contacts_table(
@@ -179,7 +193,11 @@ def contacts_table(
         (measure.brief, predicted_focus(results)[cases].round(4), measure.spec),
         (_("Band"), np.array(band_names())[case_bands(results, cases)], None),
         *advice_columns(results, results.dataset.matrix[top], notes, len(cases)),
-        notes=[bands_note(results), unexplained if len(cases) > explained else ""],
+        notes=[
+            bands_note(results),
+            unexplained if len(cases) > explained else "",
+            _unscored_note(results),
+        ],
     )
 
 
@@ -187,7 +205,7 @@ def sheets_by(
     results: Results, cases: Integers, frame: pd.DataFrame, column: str
 ) -> dict[str, pd.DataFrame]:
     """The list of these cases, parted by a column such as the branch."""
-    answers = pd.Series(_carried(results, column, cases)[1]).astype("str").str.strip()
+    answers = pd.Series(_carried(results, column, cases, cleaned=True)[1]).astype("str").str.strip()
     answers = answers.fillna("").replace("", _("blank"))
     return {str(answer): rows for answer, rows in frame.groupby(answers)}
 
@@ -197,7 +215,8 @@ def chances_of_loss(results: Results, cases: Integers) -> Floats:
     actual, predicted = observed(results), predicted_focus(results)
     bad = went_badly(results, actual[cases])
     if not results.outcome.is_score:
-        return np.where(bad, 1, predicted[cases])
+        known = ~np.isnan(actual[cases]) if is_opinion(results) else bad
+        return np.where(known, bad, predicted[cases])
     sign, scored = results.outcome.bad_sign, thinned(results.plan.scored, ERROR_ROWS)
     errors = np.sort(sign * (actual - predicted)[scored])
     better = np.searchsorted(errors, sign * (poor_score(results) - predicted[cases])) / len(errors)

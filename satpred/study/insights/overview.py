@@ -42,7 +42,7 @@ def headline_of(results: Results, segment: Segment | None = None) -> Headline | 
     """None where no row of the segment has an answer."""
     if not len(cases := within(results, segment, results.dataset.labelled)):
         return None
-    found = outcome_by_group(results.outcome, results.dataset.truth[cases], np.zeros(len(cases)))
+    found = outcome_by_group(results.dataset, cases)
     return Headline(len(cases), float(found.mean[0]), float(found.low[0]), float(found.high[0]))
 
 

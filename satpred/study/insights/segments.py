@@ -1,7 +1,6 @@
 """The study's rows by a category such as district, and by period."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,7 @@ from satpred.data.recipe import Column
 from satpred.data.schema import Field, Kind, Role
 from satpred.explain.groups import outcome_by_group
 from satpred.explain.profile import answer_codes, value_text
-from satpred.i18n import _
+from satpred.i18n import _, cached_wording, month
 from satpred.stats.groups import GroupMeans
 from satpred.study.insights.cases import column_values
 from satpred.study.insights.saved import importance_of
@@ -112,11 +111,11 @@ def within(results: Results, segment: Segment | None, cases: Integers) -> Intege
 def _by_value(results: Results, cases: Integers, values: Floats) -> tuple[Floats, GroupMeans]:
     codes, distinct = pd.factorize(values, sort=True)
     codes = np.where(codes < 0, np.nan, codes)
-    means = outcome_by_group(results.outcome, results.dataset.truth[cases], codes)
+    means = outcome_by_group(results.dataset, cases, codes)
     return distinct[means.groups], means
 
 
-@lru_cache(32)
+@cached_wording(32)
 def by_category(results: Results, name: str) -> Comparison | None:
     """The worst first; None where no answered row has the category."""
     cases, column = results.dataset.labelled, results.data.recipe.column(name)
@@ -175,7 +174,12 @@ def _calendar_periods(days: Floats) -> tuple[Floats, str]:
     return periods, unit
 
 
-@lru_cache(32)
+def _period_name(first_day: float, unit: str) -> str:
+    date = np.datetime64(int(first_day), "D").item()
+    return month(date) if unit == "M" else str(date.year)
+
+
+@cached_wording(32)
 def by_period(results: Results, segment: Segment | None = None) -> Comparison | None:
     """In order of time; None without a period column, or with a single period."""
     if (column := period_column(results)) is None:
@@ -192,9 +196,7 @@ def by_period(results: Results, segment: Segment | None = None) -> Comparison | 
         return None
     distinct, means = _by_value(results, cases, values)
     names = [
-        str(np.datetime64(int(value), "D").astype(f"datetime64[{unit}]"))
-        if unit in ("M", "Y")
-        else value_text(_as_field(column), value)
+        _period_name(value, unit) if unit in ("M", "Y") else value_text(_as_field(column), value)
         for value in distinct
     ]
     return Comparison(column.label, names, means, measure_of(results))

@@ -32,6 +32,7 @@ from satpred.study.insights.saved import (
 from satpred.study.insights.wording import Measure, answer_text, edit_text, measure_of, short
 from satpred.study.result_table import ResultTable, result_table
 from satpred.study.results import Results
+from satpred.validation.splits import EARLIER
 
 TYPICAL, BLANK = -1, -2
 """Starting points that are no case of the study."""
@@ -101,7 +102,11 @@ def find_record(results: Results, wanted: str) -> int:
     if pd.api.types.is_numeric_dtype(known):
         same = known == pd.to_numeric(key, errors="coerce")
     else:
-        same = known.astype("str").str.strip().str.lower() == wanted.strip().lower()
+        typed = known.astype("str").str.strip()
+        same = typed.str.lower() == wanted.strip().lower()
+        # Some systems' IDs differ in case alone.
+        if same.sum() > 1 and typed.is_unique and (exact := typed == wanted.strip()).any():
+            same = exact
     found: Integers = np.flatnonzero(same.fillna(False))
     if not len(found):
         raise SatpredError(
@@ -149,6 +154,8 @@ def record_sentence(results: Results, draft: Draft) -> str:
         "before": measure.text(focus_of(results, original)),
         "after": measure.text(focus_of(results, draft)),
     }
+    if fold_of(results, draft) == EARLIER:
+        words["record"] = _("{record}, which the model learned from", record=words["record"])
     if edits_of(results, original, draft):
         return _("{record}. {measure}: {before} as it is, and {after} with your changes.", **words)
     return _("{record}. {measure}: {before}. Change an answer to see it move.", **words)

@@ -13,6 +13,7 @@ from satpred.explain.changes import Change, Move
 from satpred.explain.groups import Condition
 from satpred.explain.profile import Profile, value_text
 from satpred.i18n import _, number
+from satpred.models.catalogue import BASELINE
 from satpred.study.elision import elided
 from satpred.study.insights.cases import observed
 from satpred.study.results import Results
@@ -82,7 +83,11 @@ def measure_of(results: Results) -> Measure:
 
 def caution(results: Results) -> str:
     """What must stand beside every prediction and driver; empty where the models are sound."""
-    return "" if results.verdict.beats_baseline else no_better_than_guessing()
+    if not results.verdict.beats_baseline:
+        return no_better_than_guessing(results.verdict)
+    if results.in_use == BASELINE:
+        return _("The model in use is the baseline, which predicts the same for everyone.")
+    return ""
 
 
 def association_note() -> str:
