@@ -11,9 +11,13 @@ VIETNAMESE = LOCALE_FOLDER / "vi.po"
 KEYWORDS = {"_": None, "later": None, "ngettext": (1, 2), "nlater": (1, 2)}
 
 
+def source_files():
+    return sorted([*ROOT.glob("pages/*.py"), *ROOT.glob("satpred/**/*.py")])
+
+
 def in_source():
     catalogue = Catalog(locale="vi", project="satpred", fuzzy=False)
-    for path in sorted([*ROOT.glob("pages/*.py"), *ROOT.glob("satpred/**/*.py")]):
+    for path in source_files():
         for _line, message, *_rest in extract.extract_from_file("python", path, KEYWORDS):
             catalogue.add(message, locations=[(path.relative_to(ROOT).as_posix(), None)])
     return catalogue

@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from satpred.charts.theme import BLUE, bar_height, figure, plain, tick_labels
+from satpred.charts.theme import BLUE, axis_of, bar_height, figure, plain, tick_labels
 from satpred.data.recipe import Column
 from satpred.data.schema import Kind
 from satpred.data.summary import Distribution
@@ -33,7 +33,7 @@ def _histogram(shape: Distribution, column: Column) -> go.Figure:
         height=300,
         bargap=0.06,
         margin={"t": 12},
-        xaxis={"type": "date" if is_date else "linear", "showgrid": False, "zeroline": False},
+        xaxis={**axis_of(is_date), "showgrid": False, "zeroline": False},
         yaxis={"title": _("Rows")},
     )
 

@@ -59,11 +59,12 @@ def breakdown_chart(found: Breakdown) -> go.Figure:
 
 def _points(view: Points) -> go.Figure:
     marker = {"size": 6, "color": theme.BLUE, "opacity": 0.7 if len(view.x) < 300 else 0.35}
+    across, up = (theme.axis_of(values.dtype.kind == "M") for values in (view.x, view.y))
     return theme.figure(
         go.Scatter(x=view.x, y=view.y, mode="markers", marker=marker, hoverinfo="x+y"),
         height=400,
-        xaxis={"title": theme.wrapped(view.labels[0], 70), "zeroline": False},
-        yaxis={"title": theme.wrapped(view.labels[1], 44), "zeroline": False},
+        xaxis={"title": theme.wrapped(view.labels[0], 70), "zeroline": False, **across},
+        yaxis={"title": theme.wrapped(view.labels[1], 44), "zeroline": False, **up},
     )
 
 
@@ -84,7 +85,7 @@ def _boxes(view: Boxes) -> go.Figure:
         height=max(theme.bar_height(len(view.names), 36), 300),
         xaxis={
             "title": theme.wrapped(view.labels[1], 70),
-            "type": "date" if is_date else "linear",
+            **theme.axis_of(is_date),
             "zeroline": False,
         },
         yaxis=_answer_axis(view.labels[0], 34) | {"autorange": "reversed"},

@@ -8,7 +8,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from satpred.i18n import separators
+from satpred.i18n import language, separators
 from satpred.study.elision import elided
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
@@ -44,6 +44,13 @@ def tick_labels(texts: Iterable[object], width: int = 38, lines: int = 2) -> lis
         labels.append(label + "\u200b" * seen[label])
         seen[label] += 1
     return labels
+
+
+def axis_of(is_date: bool) -> dict[str, str]:
+    """For numbers or dates. Plotly names the months in English only, so others get figures."""
+    if not is_date:
+        return {"type": "linear"}
+    return {"type": "date", "tickformat": "" if language() == "en" else "%d/%m/%Y"}
 
 
 def bar_height(bars: int, each: int = 30) -> int:

@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from satpred.cli.argparse_words import translate_argparse
 from satpred.cli.command import Output, Parser
 from satpred.errors import SatpredError
 from satpred.i18n import LANGUAGES, _, speaking
@@ -64,6 +65,7 @@ def main(words: Sequence[str] | None = None) -> int:
         # Windows would otherwise refuse Vietnamese in a pipe.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    translate_argparse()
     with speaking(_language(words)):
         try:
             arguments = _parser().parse_args(words)

@@ -7,6 +7,7 @@ import numpy as np
 
 from satpred.arrays import Floats, Integers
 from satpred.findings import Finding
+from satpred.i18n import _
 
 
 class Kind(StrEnum):
@@ -79,6 +80,11 @@ class Field:
     @property
     def is_category(self) -> bool:
         return self.kind is Kind.CATEGORY
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """The levels as they are read. A ticked option's are our words, not the user's."""
+        return self.levels if self.name == self.column else (_("No"), _("Yes"))
 
 
 @dataclass(frozen=True)

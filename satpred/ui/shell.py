@@ -13,6 +13,7 @@ from satpred.study.record import Study
 from satpred.study.survey.questionnaire import has_questionnaire
 from satpred.ui import session, text
 from satpred.ui.job import job_status
+from satpred.ui.streamlit_words import translate_streamlit
 
 SIDEBAR_WIDTH = 236
 
@@ -96,6 +97,7 @@ def draw(assets: Path) -> None:
     st.set_page_config(page_title=f"{page.title} · satpred")
     st.logo(assets / "logo.svg", size="large")
     st.html(assets / "style.css")
+    translate_streamlit()
     with st.sidebar:
         _sidebar(study)
     # Always there, so that a notice does not shift the page's widgets and reset them.

@@ -65,9 +65,25 @@ def chart(figure: go.Figure, table: Frame, name: str, **options: Any) -> Any:
     return event
 
 
+def _local_formats(frame: pd.DataFrame) -> dict[Any, Any]:
+    """The grid writes decimals and dates the English way unless told otherwise."""
+    if language() == "en":
+        return {}
+    decimals = (
+        name for name, cells in frame.select_dtypes("floating").items() if (cells % 1).any()
+    )
+    return {
+        **dict.fromkeys(decimals, st.column_config.NumberColumn(format="localized")),
+        **dict.fromkeys(
+            frame.select_dtypes("datetime"), st.column_config.DatetimeColumn(format="DD/MM/YYYY")
+        ),
+    }
+
+
 def table(frame: pd.DataFrame, name: str | None = None, **options: Any) -> Any:
     """With a download, where it is given a name."""
     with st.container(gap=None):
+        options["column_config"] = _local_formats(frame) | options.get("column_config", {})
         event = st.dataframe(frame, **{"hide_index": True, "placeholder": "", **options})
         if name:
             with st.container(horizontal=True, horizontal_alignment="right"):

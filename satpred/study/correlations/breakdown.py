@@ -101,14 +101,14 @@ def shown_answers(columns: Columns, position: int) -> list[str]:
     if position == 0 and columns.outcome and columns.outcome.event_label is not None:
         return list(dict.fromkeys([columns.outcome.event_label, *columns.outcome.classes]))
     field = columns.fields[position]
-    return list(field.levels[::-1]) if field.is_category else []
+    return list(field.answers[::-1]) if field.is_category else []
 
 
 def breakdown_sentence(found: Breakdown) -> str:
     names = {"value": found.value, "group": found.group}
     if found.difference.p >= SIGNIFICANCE:
         return _("“{value}” does not differ by “{group}” more than chance would explain.", **names)
-    return _(_VERDICTS[found.difference.size].template, **names)
+    return _VERDICTS[found.difference.size].filled(**names)
 
 
 def extremes_sentence(found: Breakdown) -> str:
@@ -118,8 +118,7 @@ def extremes_sentence(found: Breakdown) -> str:
         return ""
     said = _EXTREME_MEANS if found.answer is None else _EXTREME_SHARES
     lowest, *_between, highest = sizeable[np.argsort(found.means.mean[sizeable])]
-    sentence = _(
-        said.template,
+    sentence = said.filled(
         answer=found.answer,
         top=found.names[highest],
         high=number(found.means.mean[highest], found.format),
@@ -132,8 +131,7 @@ def extremes_sentence(found: Breakdown) -> str:
 
 def difference_text(found: Difference) -> str:
     """The test as a paper reports it."""
-    figures = _(
-        _TESTS[found.test].template,
+    figures = _TESTS[found.test].filled(
         df="; ".join(number(round(degrees, 1), ".10g") for degrees in found.degrees),
         statistic=found.statistic,
         p=p_statement(found.p),

@@ -60,7 +60,7 @@ class Columns:
         """Each row's group (NaN for a blank) and the groups' names. Numbers fall into bands."""
         field, values = self.fields[position], self.values(position)
         if field.is_category:
-            return values, field.levels
+            return values, field.answers
         if field.kind is Kind.ORDINAL:
             scores = np.array(field.scores, dtype=self.matrix.dtype)
             return np.where(np.isnan(values), np.nan, np.searchsorted(scores, values)), field.levels

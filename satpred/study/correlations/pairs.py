@@ -128,7 +128,7 @@ def pair_sentence(found: Correlations, first: int, second: int) -> str:
         n=found.ties.n[first, second],
         p=p_statement(p),
     )
-    return _(said.template, figures=figures)
+    return said.filled(figures=figures)
 
 
 def pairs_table(found: Correlations, most: int | None = None) -> ResultTable:

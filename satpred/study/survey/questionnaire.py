@@ -88,7 +88,7 @@ def ungrouped_sets(recipe: Recipe) -> tuple[Scale, ...]:
     name = later("Other ratings up to {top}") if grouped else later("All ratings up to {top}")
     return tuple(
         Scale(
-            _(name.template, top=max(column.scores[-1] for column in columns)),
+            name.filled(top=max(column.scores[-1] for column in columns)),
             tuple(column.name for column in columns),
         )
         for columns in sorted(by_top.values(), key=len, reverse=True)

@@ -197,7 +197,7 @@ def _correlation_table(found: Regression, notes: tuple[str, ...]) -> ResultTable
     lower = np.where(np.tri(len(labels), dtype=bool), ties.value, np.nan)
     return result_table(
         _("Means and Pearson correlations"),
-        (_("Score"), [f"{place}. {label}" for place, label in enumerate(labels, start=1)], None),
+        (_("Variable"), [f"{place}. {label}" for place, label in enumerate(labels, start=1)], None),
         (_("Mean"), found.rows.mean(axis=0), THREE_PLACES),
         (_("Std. deviation"), found.rows.std(axis=0, ddof=1), THREE_PLACES),
         *((str(place), column, THREE_PLACES) for place, column in enumerate(lower.T, start=1)),

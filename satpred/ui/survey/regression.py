@@ -27,10 +27,11 @@ def regression_tab(survey: Questionnaire) -> None:
         text.note(_("Choose what to explain, such as overall satisfaction."))
         return
     predictors = right.multiselect(
-        _("From"),
+        _("Predictors"),
         [name for name in names if name != target],
         usual_predictors(survey.recipe, target),
         names.__getitem__,
+        placeholder=_("Choose one or several"),
         wrap=True,
         key=session.widget_key(f"predictors-{target}"),
         persist_state="session",
