@@ -73,7 +73,7 @@ def change_a_field(tab: Dashboard, value: float) -> list[float]:
     box.fill(str(value))
     tab.page.evaluate(WATCH, [".st-key-prediction", ".st-key-chart-reasons .cartesianlayer"])
     box.press("Enter")
-    tab.page.wait_for_function("!waits.includes(null)")
+    tab.page.wait_for_function("() => !waits.includes(null)")
     tab.settle()
     return [wait / 1000 for wait in tab.page.evaluate("waits")]
 

@@ -45,8 +45,10 @@ if settings.open:
 if results is None:
     st.stop()
 
-leaderboard.three_charts(results)
+charts = st.container()
 leaderboard.board(results)
+with charts:
+    leaderboard.three_charts(results)
 if results.complete or not busy:
     widgets.lazy_tabs(
         "model-tabs",

@@ -1,5 +1,6 @@
 """Starting, following and stopping a study's background job."""
 
+import time
 from dataclasses import dataclass
 
 import streamlit as st
@@ -13,6 +14,8 @@ from satpred.study.store import is_study, open_study
 from satpred.ui import session, text
 
 POLL_SECONDS = 0.25
+REDRAW_SECONDS = 1.5
+"""Drawing charts for every model that finishes would take the cores from those that follow."""
 
 
 @dataclass(frozen=True)
@@ -60,12 +63,13 @@ def progress_panel(study: Study) -> None:
 
 
 @st.fragment(run_every=POLL_SECONDS)
-def _watch(study: Study, drawn: _Progress) -> None:
+def _watch(study: Study, drawn: _Progress, drawn_at: float) -> None:
     # Someone else may have deleted the study, or started another run of it.
     if not is_study(study.folder) or open_study(study.folder).manifest.run != study.manifest.run:
         st.rerun()
     now = _progress(study)
-    moved = now.done != drawn.done and (session.follows_job() or now.done == now.total)
+    due = not drawn.done or time.monotonic() - drawn_at > REDRAW_SECONDS
+    moved = now.done != drawn.done and ((session.follows_job() and due) or now.done == now.total)
     if moved or now.state is not drawn.state:
         st.rerun()
     st.progress(now.done / now.total, now.wording)
@@ -78,7 +82,7 @@ def job_status(study: Study) -> None:
         text.fault(reason)
         run_button(study, _("Try again"), key="run-failed")
     if state.busy:
-        _watch(study, _progress(study))
+        _watch(study, _progress(study), time.monotonic())
     if state in (JobState.QUEUED, JobState.RUNNING):
         st.button(
             _("Stop"),
