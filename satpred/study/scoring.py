@@ -148,7 +148,7 @@ def urgent_table(results: Results, scored: ScoredTable, rows: int = EXPLAINED) -
         _("Contact list"),
         (_("Row"), top + 1, COUNT),
         *((name, as_typed(scored.table.cells[name]).array[top], None) for name in carried),
-        (measure.brief, focus[top].round(4), measure.spec),
+        (measure.brief, focus[top].round(6), measure.spec),
         (_("Band"), np.array(band_names())[band_of(results, focus[top])], None),
         *advice_columns(results, matrix, notes, len(top)),
     )

@@ -190,7 +190,7 @@ def contacts_table(
         (results.run.id_column or _("Row"), identifiers(results).array[cases], None),
         *(_carried(results, name, cases) for name in carried),
         *answers,
-        (measure.brief, predicted_focus(results)[cases].round(4), measure.spec),
+        (measure.brief, predicted_focus(results)[cases].round(6), measure.spec),
         (_("Band"), np.array(band_names())[case_bands(results, cases)], None),
         *advice_columns(results, results.dataset.matrix[top], notes, len(cases)),
         notes=[
