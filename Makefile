@@ -7,7 +7,7 @@ run: .venv/.run
 	$(BIN)/satpred
 
 test: .venv/.dev
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -11,7 +11,8 @@ from satpred.data.flipping import oriented
 from satpred.data.recipe import Column, Method, Recipe, RowFilter
 from satpred.data.schema import Kind
 from satpred.data.table import Table, match_columns, quoted
-from satpred.data.values import read_column
+from satpred.data.threads import each_column
+from satpred.data.values import Reading, read_column
 from satpred.errors import SatpredError
 from satpred.findings import Finding
 from satpred.i18n import ngettext, nlater
@@ -47,12 +48,20 @@ def clean_columns(
     findings: list[Finding] = []
     unique: set[str] = set()
 
+    def read(name: str) -> tuple[Reading, pd.Series]:
+        reading = read_column(table, columns[name], headers[name])
+        return reading, reading.series(rows)
+
+    derived = [name for name in names if name not in headers]
+    needed = {*names, *(source for name in derived for source in recipe.sources_of(name))}
+    in_file = [name for name in headers if name in needed]
+    readings = dict(zip(in_file, each_column(read, in_file, len(table)), strict=True))
+
     def typed(name: str) -> pd.Series:
         if name not in made:
             column = columns[name]
             if name in headers:
-                reading = read_column(table, column, headers[name])
-                made[name] = reading.series(rows)
+                reading, made[name] = readings[name]
                 findings.extend(reading.findings(name))
                 if column.kind is Kind.TEXT and len(reading.cells.values) == len(table):
                     unique.add(name)

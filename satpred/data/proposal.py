@@ -1,6 +1,5 @@
 """The recipe that satpred proposes for a table that it has not seen."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from satpred.data import hints
@@ -13,8 +12,7 @@ from satpred.data.recipe import Column, Recipe
 from satpred.data.scales import propose_scales
 from satpred.data.schema import Kind
 from satpred.data.table import Table
-
-_ROWS_WORTH_THREADS = 50_000
+from satpred.data.threads import each_column
 
 
 def propose_recipe(table: Table, target: str | None = None) -> Recipe:
@@ -26,11 +24,7 @@ def propose_recipe(table: Table, target: str | None = None) -> Recipe:
             return Column(column.name, column.label, Kind.TEXT, unfit=column.unfit)
         return column
 
-    if len(table) < _ROWS_WORTH_THREADS:
-        columns = list(map(propose, table.names))
-    else:
-        with ThreadPoolExecutor(4) as pool:  # Arrow does the work, outside Python's lock.
-            columns = list(pool.map(propose, table.names))
+    columns = each_column(propose, table.names, len(table))
     columns = _distinctly_labelled(share_scales(columns))
     ratings = [c.name for c in columns if c.kind is Kind.ORDINAL and not c.unfit]
     recipe = Recipe(tuple(columns), scales=propose_scales(ratings))

@@ -100,7 +100,10 @@ def _header_echoes(body: pd.DataFrame, names: Sequence[str]) -> Flags:
 def _footer_start(body: pd.DataFrame, empty: Flags) -> int:
     """The position of the first row of totals or notes; the length of the body if none."""
     positions = np.flatnonzero(~empty)[-FOOT_ROWS:]
-    rows = [[tidy(cell_text(cell)) for cell in row] for row in body.iloc[positions].to_numpy()]
+    # Sliced first, since picking rows from the whole body would copy every column.
+    first = int(positions.min(initial=len(body)))
+    foot = body.iloc[first:].iloc[positions - first]
+    rows = [[tidy(cell_text(cell)) for cell in row] for row in foot.to_numpy()]
     width = max((sum(map(bool, row)) for row in rows), default=0)
     start = len(body)
     for position, row in zip(positions[:0:-1], rows[:0:-1], strict=True):
