@@ -89,9 +89,9 @@ def summarise(runs: pd.DataFrame) -> None:
     means = runs.groupby(["table", "tool"], sort=False)[["seconds", "loss"]].agg(geometric_mean)
     seconds, losses = means["seconds"].unstack(sort=False), means["loss"].unstack(sort=False)
     print(f"\nSeconds\n{seconds.round(1).to_string()}\n\nTest loss\n{losses.round(4).to_string()}")
-    if set(seconds) < set(TOOLS):
+    if not {*EFFORTS, BAGGED} < set(seconds):
         return
-    speed = seconds[list(PACKAGES)].min(axis=1) / seconds["quick"]
+    speed = seconds.filter(list(PACKAGES)).min(axis=1) / seconds["quick"]
     overall = losses.dropna(axis=1).apply(geometric_mean)
     best = overall.drop(list(EFFORTS)).idxmin()
     print(f"\nquick: {geometric_mean(speed):.2f} times the fastest peer (least {speed.min():.2f})")
