@@ -1,13 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile
+# Tests that kill processes, start servers of their own or walk every tab: minutes between them.
+DRILLS := tests/api/test_cluster.py tests/study/test_jobs.py tests/study/test_nothing_lost.py \
+	tests/browser/test_reports.py tests/browser/test_shared_office.py tests/browser/test_studies.py \
+	tests/browser/test_text_stays_text.py tests/browser/test_vietnamese.py
 
-.PHONY: run test lint messages bench pins
+.PHONY: run test drills lint messages bench pins
 
 run: .venv/.run
 	$(BIN)/satpred
 
 test: .venv/.dev
-	$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) $(addprefix --ignore=,$(DRILLS))
+
+drills: .venv/.dev
+	$(PYTEST) $(DRILLS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
