@@ -1,6 +1,6 @@
 """Replaying a recipe on a table: typed columns, the rows that stay, and a count of every change."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -52,40 +52,41 @@ def clean_columns(
         reading = read_column(table, columns[name], headers[name])
         return reading, reading.series(rows)
 
-    derived = [name for name in names if name not in headers]
-    needed = {*names, *(source for name in derived for source in recipe.sources_of(name))}
-    in_file = [name for name in headers if name in needed]
+    needed = dict.fromkeys(_sources_first(names, columns, headers))
+    in_file = [name for name in needed if name in headers]
     readings = dict(zip(in_file, each_column(read, in_file, len(table)), strict=True))
 
-    def typed(name: str) -> pd.Series:
-        if name not in made:
-            column = columns[name]
-            if name in headers:
-                reading, made[name] = readings[name]
-                findings.extend(reading.findings(name))
-                if column.kind is Kind.TEXT and len(reading.cells.values) == len(table):
-                    unique.add(name)
-            else:
-                sources = column.derivation.sources if column.derivation else ()
-                made[name] = _derived(column, [(columns[s], typed(s)) for s in sources])
-        return made[name]
+    for name in needed:
+        column = columns[name]
+        if name in headers:
+            reading, made[name] = readings[name]
+            findings.extend(reading.findings(name))
+            if column.kind is Kind.TEXT and len(reading.cells.values) == len(table):
+                unique.add(name)
+        else:
+            sources = column.derivation.sources if column.derivation else ()
+            made[name] = _derived(column, [(columns[s], made[s]) for s in sources])
 
-    frame = pd.DataFrame({name: typed(name) for name in names}, range(len(rows)), copy=False)
+    frame = pd.DataFrame({name: made[name] for name in names}, range(len(rows)), copy=False)
     return Cleaned(frame.set_axis(rows), tuple(findings), frozenset(unique))
 
 
 def absent_columns(table: Table, recipe: Recipe, names: Sequence[str]) -> list[str]:
     """The file's columns that these need and the table lacks."""
     present = match_columns(table.names, recipe.names)
-    derivations = {column.name: column.derivation for column in recipe.columns}
+    columns = {column.name: column for column in recipe.columns}
+    needed = dict.fromkeys(_sources_first(names, columns, present))
+    return [name for name in needed if name not in present and not columns[name].derivation]
 
-    def lacking(name: str) -> list[str]:
-        derivation = derivations[name]
-        if name in present or derivation is None:
-            return [] if name in present else [name]
-        return [absent for source in derivation.sources for absent in lacking(source)]
 
-    return list(dict.fromkeys(absent for name in names for absent in lacking(name)))
+def _sources_first(
+    names: Sequence[str], columns: dict[str, Column], in_file: Container[str]
+) -> Iterator[str]:
+    # A closure that called itself would be a cycle, and keep each batch in memory.
+    for name in names:
+        if name not in in_file and (derivation := columns[name].derivation):
+            yield from _sources_first(derivation.sources, columns, in_file)
+        yield name
 
 
 def _headers(table: Table, recipe: Recipe, names: Sequence[str]) -> dict[str, str]:

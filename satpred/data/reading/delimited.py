@@ -45,14 +45,15 @@ class _Layout:
 def read_delimited(path: Path, options: ReadOptions) -> Table:
     layout = _layout(path, options)
     _check_length(path, layout.width)
-    body = _frame(pa.concat_tables(_blocks(path, layout)))
+    body = _frame(pa.concat_tables(_blocks(path, layout, _BLOCK_BYTES)))
     return assemble(path.name, layout.header, body, layout.source)
 
 
 def delimited_batches(path: Path, options: ReadOptions) -> Iterator[Table]:
     layout = _layout(path, options)
     header, held = layout.header, None
-    for block in _blocks(path, layout):
+    # Arrow reads 32 blocks ahead, so smaller ones keep the memory low.
+    for block in _blocks(path, layout, _BLOCK_BYTES // 4):
         held = block if held is None else pa.concat_tables([held, block])
         # The last rows wait, as only the end of the file shows whether they are totals.
         if (ready := len(held) - 2 * FOOT_ROWS) > 10 * HEAD_ROWS and held.nbytes > _BLOCK_BYTES:
@@ -160,7 +161,7 @@ def _open_quote(path: Path) -> SatpredError:
     )
 
 
-def _blocks(path: Path, layout: _Layout) -> Iterator[pa.Table]:
+def _blocks(path: Path, layout: _Layout, block_bytes: int) -> Iterator[pa.Table]:
     """The rows below the header, in order, as text."""
     names = [str(place) for place in range(layout.width)]
     schema = pa.schema([(name, pa.large_string()) for name in names])
@@ -177,7 +178,7 @@ def _blocks(path: Path, layout: _Layout) -> Iterator[pa.Table]:
             arrow_csv.ReadOptions(
                 column_names=names,
                 encoding=layout.encoding,
-                block_size=_BLOCK_BYTES,
+                block_size=block_bytes,
                 use_threads=False,  # With threads, Arrow cannot number the uneven rows.
             ),
             arrow_csv.ParseOptions(
