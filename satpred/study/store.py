@@ -10,6 +10,7 @@ from typing import Any
 
 from filelock import FileLock
 
+from satpred.data.database.source import DatabaseSource
 from satpred.data.recipe import Recipe
 from satpred.data.table import Table, save_table
 from satpred.errors import SatpredError
@@ -38,7 +39,7 @@ from satpred.study.record import (
 
 LONGEST_NAME = 120
 UNDO_STEPS = 100
-PARTS = ("tables", "recipes", "sources")
+PARTS = ("tables", "recipes", "sources", "origins")
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,19 @@ class Stamp:
 @dataclass(frozen=True)
 class _RunOf:
     version: Version
+
+
+@dataclass(frozen=True)
+class _Origin:
+    """Where an earlier table came from. It is kept out of the manifest, which is exported, so that
+    no import can bring a query that Undo would switch on."""
+
+    database: DatabaseSource | None
+    imported_database: DatabaseSource | None
+
+
+def _origin_path(folder: Path, version: Version) -> Path:
+    return folder / "origins" / f"{version.table}.json"
 
 
 def is_study(folder: Path) -> bool:
@@ -185,6 +199,7 @@ def drop_unused(folder: Path) -> None:
         of_runs = [read_json(path, _RunOf).version for path in folder.glob(f"runs/*/{RUN}")]
         versions = (manifest.version, *manifest.history, *of_runs)
         used = {path for version in versions for path in version_paths(folder, version)}
+        used |= {_origin_path(folder, version) for version in manifest.history}
         for path in {path for part in PARTS for path in (folder / part).glob("*")} - used:
             path.unlink()
     sweep(folder, deep=True)
@@ -228,6 +243,10 @@ def change_table(
     with editing(study):
         try:
             version = _store_version(study.folder, table, recipe, source)
+            before = study.manifest
+            if version.table != before.version.table:
+                origin = _Origin(before.database, before.imported_database)
+                write_json(_origin_path(study.folder, before.version), origin)
             return _advance(study, replace(version, synthetic=synthetic), **facts)
         finally:
             drop_unused(study.folder)
@@ -238,6 +257,9 @@ def undo(study: Study) -> Study:
     if not (history := study.manifest.history):
         return study
     with editing(study):
-        study = commit(study, version=history[-1], history=history[:-1])
+        path = _origin_path(study.folder, history[-1])
+        other_table = history[-1].table != study.manifest.version.table
+        origin = vars(read_json(path, _Origin)) if other_table and path.exists() else {}
+        study = commit(study, version=history[-1], history=history[:-1], **origin)
         drop_unused(study.folder)
     return study

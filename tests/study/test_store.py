@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from satpred.data.database.source import DatabaseSource
 from satpred.data.table import table_from_frame
 from satpred.errors import SatpredError
 from satpred.study import store
@@ -56,6 +57,24 @@ def test_an_undone_table_leaves_the_disk_unless_a_run_needs_it(study):
     back = store.undo(trained(store.change_table(back, table, study.data.recipe)))
     results = finished_results(back)
     assert results.out_of_date and table_path(back.folder, results.run.version).exists()
+
+
+@pytest.mark.parametrize("field", ["database", "imported_database"])
+def test_undo_restores_where_each_table_came_from(tmp_path, field):
+    billing, crm = DatabaseSource("billing", table="subscribers"), DatabaseSource("crm", table="x")
+    study = new_study(tmp_path / "study", **{field: billing})
+    first, recipe = study.manifest, study.data.recipe
+    for rows, database in ((50, None), (60, crm)):
+        table = table_from_frame(subscribers(rows), "later")
+        study = store.change_table(study, table, recipe, database=database)
+    study = store.change_recipe(study, replace(recipe, drop_repeats=True))
+    seen = []
+    for _step in range(2):
+        study = store.undo(study)
+        seen.append((study.manifest.database, study.manifest.imported_database))
+    assert seen == [(crm, None), (None, None)]
+    assert replace(store.undo(study).manifest, revision=0) == first
+    assert contents(study.folder / "origins") == {}
 
 
 def test_the_latest_runs_are_kept_with_their_models(study):
