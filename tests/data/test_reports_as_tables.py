@@ -47,3 +47,15 @@ def test_an_old_excel_workbook(tmp_path):
         "Mã": [f"00{n}" for n in range(12)],
         "Cước": [n + 0.5 for n in range(12)],
     }
+
+
+@pytest.mark.parametrize("units", ["-;-;-;-", ";–;–;", "[-];[-];[-];[-]", "-----;---;----;----"])
+def test_a_row_of_dashes_under_the_header_is_no_respondent(tmp_path, units):
+    table = read(tmp_path, f"{HEADER}{units}\n{BODY}")
+    assert (table.names, table.labels) == (HEADER.strip().split(";"), {})
+    assert table.cells["Cước"].tolist() == [str(fee) for fee in range(100, 120)]
+    assert [finding.code for finding in table.findings] == ["header_rows"]
+
+
+def test_a_first_respondent_who_answered_little_stays(tmp_path):
+    assert len(read(tmp_path, f"{HEADER}K99;-;-;-\n{BODY}")) == 21

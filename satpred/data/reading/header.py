@@ -15,6 +15,7 @@ HEAD_ROWS = 80
 Row = Sequence[str]
 
 _FIGURE = re.compile(r"[-+($€£]*\d[\d\s.,:/-]*[%)đ₫]?")
+_DASHES = re.compile(r"[(\[]?[-–—−]+[)\]]?")
 _NO_SUBHEADING = {"Response", "Open-Ended Response"}
 
 
@@ -140,6 +141,9 @@ def _read_header(rows: list[list[str]]) -> tuple[list[str], list[str], int]:
     second, body = rows[1], rows[2:]
     if any(cell.startswith('{"ImportId"') for cell in body[0]):
         return first, second, 3
+    # A units row where nothing has a unit, or a ruled line.
+    if _filled(second) > 1 and all(_DASHES.fullmatch(cell) for cell in second if cell):
+        return first, unlabelled, 2
     if _is_upper_header(first, second, body):
         return _joined(first, second), unlabelled, 2
     wording = [second[place] for place in _figure_columns(body)]
