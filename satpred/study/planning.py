@@ -7,11 +7,11 @@ import pandas as pd
 
 from satpred.arrays import Floats
 from satpred.comparison.settings import Settings, Split
-from satpred.data.cleaning import clean
+from satpred.data.cleaning import clean_columns
 from satpred.data.coding import build_dataset
 from satpred.data.recipe import Recipe
 from satpred.data.schema import Dataset
-from satpred.data.table import Table, find_column
+from satpred.data.table import Table
 from satpred.errors import SatpredError
 from satpred.findings import Finding
 from satpred.i18n import _, later
@@ -37,9 +37,8 @@ def plan_run(table: Table, recipe: Recipe, settings: Settings) -> tuple[Dataset,
     by_column = settings.split in (Split.GROUP, Split.DATE)
     wanted = dataset.period_column if settings.split is Split.AUTO else None
     if wanted := settings.split_column if by_column else wanted:
-        frame = clean(table, recipe).frame
-        column = find_column(list(frame.columns), wanted)
-        values = frame[column].loc[dataset.rows]
+        column = recipe.column(wanted).name
+        values = clean_columns(table, recipe, [column], dataset.rows).frame[column]
         if settings.split is Split.GROUP:
             dataset = grouped_by(dataset, pd.factorize(values, use_na_sentinel=False)[0])
             said = later("Rows with the same “{column}” stay in one fold.", column=column)
