@@ -185,7 +185,7 @@ def with_missing(table: Table, recipe: Recipe, column: str, values: Sequence[str
 def with_thousands(table: Table, recipe: Recipe, column: str, thousands: bool) -> Recipe:
     """Settles a doubtful `1.250` as 1250, or as 1.25."""
     before = _from_file(recipe, column)
-    numbers = table.numbers(before.name)
+    numbers = table.numbers(before.name, before.unit)
     if numbers.doubtful is None:
         return recipe
     typical = float(np.median(np.abs(numbers.settled(thousands)[numbers.doubtful])))

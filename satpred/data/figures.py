@@ -8,6 +8,7 @@ from satpred.arrays import Flags, Floats
 from satpred.data import hints
 from satpred.data.answers import as_category, as_ordinal
 from satpred.data.parsing.numbers import Numbers, is_plain_number, might_be_numbers
+from satpred.data.parsing.units import shared_unit
 from satpred.data.parsing.words import number_text
 from satpred.data.recipe import Column
 from satpred.data.schema import Kind
@@ -27,6 +28,7 @@ def listed_as_missing(values: Floats, column: Column) -> Flags:
 
 def as_number(table: Table, column: Column) -> Column:
     """A measurement, with its doubtful separators settled and its no-answer codes noted."""
+    column = replace(column, unit=shared_unit(table.distinct(column.name)))
     values, notes = _settled(table, column)
     values = values[~np.isnan(values) & ~listed_as_missing(values, column)]
     codes = _no_answer_codes(values, column)
@@ -46,7 +48,7 @@ def as_number(table: Table, column: Column) -> Column:
 
 def distinct_numbers(table: Table, column: Column) -> Floats:
     """Those of a column that `as_number` has read; two spellings of one number count twice."""
-    values = table.numbers(column.name).nearest(column.typical)
+    values = table.numbers(column.name, column.unit).nearest(column.typical)
     return values[~np.isnan(values) & ~listed_as_missing(values, column)]
 
 
@@ -110,7 +112,7 @@ def _no_answer_codes(values: Floats, column: Column) -> list[float]:
 
 
 def _settled(table: Table, column: Column) -> tuple[Floats, tuple[Finding, ...]]:
-    numbers = table.numbers(column.name)
+    numbers = table.numbers(column.name, column.unit)
     if numbers.doubtful is None:
         return numbers.values, ()
     mark = _file_decimal_mark(table)

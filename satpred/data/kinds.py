@@ -21,6 +21,7 @@ from satpred.data.parsing.dates import might_be_dates
 from satpred.data.parsing.distinct import Distinct
 from satpred.data.parsing.numbers import is_plain_number, might_be_numbers
 from satpred.data.parsing.ratings import is_non_answer, rating_scores
+from satpred.data.parsing.units import shared_unit
 from satpred.data.parsing.words import answer_key, number_text
 from satpred.data.recipe import Column
 from satpred.data.schema import Kind
@@ -47,6 +48,11 @@ def infer_column(table: Table, name: str) -> Column:
     dated = might_be_dates(cells) or hints.says(hints.DATE, name)
     if dated and _mostly(cells, ~np.isnat(table.dates(name).values)):
         return as_date(table, column)
+    # A few amounts, such as 12, 24 and 36 months, are the levels of a choice.
+    if len(cells.filled) > HIGHEST_RATING + 1 and shared_unit(cells):
+        measured = as_number(table, column)
+        if _mostly(cells, ~np.isnan(table.numbers(name, measured.unit).values)):
+            return measured
     if holds_numbers(table, name):
         column = as_number(table, column)
         # "1 - Very poor, 2, 3, 4, 5 - Very good" is nearly all numbers too.

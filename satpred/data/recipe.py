@@ -43,6 +43,8 @@ class Column:
     """Values that mean no answer."""
     typical: float | None = None
     """The usual size of a number, which settles a doubtful `1.250`."""
+    unit: str = ""
+    """The word after each number, such as `months`. A number of anything else is unreadable."""
     never_negative: bool = False
     """Then -99 in a later file means no answer too."""
     day_first: bool = True

@@ -77,10 +77,11 @@ class Table:
         found: Distinct = self._parsed["distinct", name]
         return found
 
-    def numbers(self, name: str) -> Numbers:
-        if ("numbers", name) not in self._parsed:
-            self._parsed["numbers", name] = read_numbers(self.distinct(name))
-        found: Numbers = self._parsed["numbers", name]
+    def numbers(self, name: str, unit: str = "") -> Numbers:
+        key = (f"numbers of {unit}", name)
+        if key not in self._parsed:
+            self._parsed[key] = read_numbers(self.distinct(name), unit)
+        found: Numbers = self._parsed[key]
         return found
 
     def dates(self, name: str, day_first: bool = True) -> Dates:

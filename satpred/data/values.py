@@ -115,7 +115,7 @@ def _marks(cells: Distinct) -> Flags:
 
 def _measurements(table: Table, column: Column, name: str, book: Codebook) -> Reading:
     cells = table.distinct(name)
-    numbers = table.numbers(name).nearest(column.typical)
+    numbers = table.numbers(name, column.unit).nearest(column.typical)
     coded = listed_as_missing(numbers, column) | _listed(cells, (*column.missing, *book.missing))
     if column.never_negative and (numbers < 0).any():
         coded |= np.isin(numbers, NEGATIVE_CODES)
@@ -164,7 +164,7 @@ def _levels(table: Table, column: Column, name: str, book: Codebook) -> Reading:
     else:
         scores = np.array([*column.scores, np.nan])[found]
         if unknown.any():
-            numbers = table.numbers(name).values
+            numbers = table.numbers(name, column.unit).values
             coded |= unknown & np.isin(numbers, RATING_CODES)
             scores[unknown] = _unseen_scores(cells, column, numbers, np.flatnonzero(unknown))
             unknown &= np.isnan(scores) & ~coded

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from satpred.arrays import Floats
 from satpred.data import hints
 from satpred.data.figures import distinct_numbers
 from satpred.data.recipe import Column
@@ -15,6 +16,9 @@ from satpred.i18n import Message, later
 
 IDENTIFIER = "identifier"
 _NEARLY_UNIQUE = 0.95
+_ENOUGH_FOR_DIGITS = 300
+_EVEN_DIGITS = 26.1
+"""Chance exceeds this chi-square, of eight degrees of freedom, once in a thousand times."""
 
 
 def examined(table: Table, column: Column) -> Column:
@@ -108,7 +112,8 @@ def _numbers_rows(table: Table, column: Column) -> bool:
     count = cells.filled_cells
     if not column.is_numeric or count < 8 or len(cells.filled) < _NEARLY_UNIQUE * count:
         return False
-    if hints.says(hints.MEASUREMENT, column.name, column.label) or not _whole(table, column):
+    measured = column.unit or hints.says(hints.MEASUREMENT, column.name, column.label)
+    if measured or not _whole(table, column):
         return False
     numbers = distinct_numbers(table, column)
     if len(numbers) < 8 or numbers.min() < 0:
@@ -119,8 +124,20 @@ def _numbers_rows(table: Table, column: Column) -> bool:
     collisions = count**2 / (2 * (np.ptp(numbers) + 1))
     if collisions > 12 and count - len(numbers) < collisions / 10:
         return True
-    digits = np.floor(np.log10(np.maximum(numbers, 1))) + 1
-    return bool(digits.min() == digits.max() >= 9 and np.mean(numbers % 10 == 0) < 0.5)
+    return _drawn_as_codes(numbers)
+
+
+def _drawn_as_codes(numbers: Floats) -> bool:
+    """All of one length and not rounded; and too long for an amount, or as likely to begin with
+    any digit as with another. Amounts thin out towards one end of their range, or both."""
+    digits = len(f"{numbers.min():.0f}")
+    if digits < 6 or numbers.max() >= 10.0**digits or np.mean(numbers % 10 == 0) >= 0.5:
+        return False
+    if digits >= 9:
+        return True
+    leading = np.bincount((numbers // 10 ** (digits - 1)).astype(int), minlength=10)[1:]
+    chi_square = np.sum((leading - leading.mean()) ** 2) / leading.mean()
+    return bool(len(numbers) >= _ENOUGH_FOR_DIGITS and chi_square < _EVEN_DIGITS)
 
 
 def _free_text(table: Table, column: Column) -> Message | None:

@@ -9,10 +9,9 @@ import pyarrow.compute as pc
 
 from satpred.arrays import Flags, Floats
 from satpred.data.parsing.distinct import Distinct, matches
+from satpred.data.parsing.units import CURRENCY, DONG, without_lone_measure, without_unit
 
-_DONG = r"vnđ|vnd|đồng|dong|đ|₫|d"
-_SIGN = r"us\$|[$€£¥₫₹]|usd|eur|gbp|vnd|vnđ|rm"
-_UNIT = rf"(?i)^([-+(]?)\s*(?:{_SIGN})\s*|\s*(?:{_DONG}|{_SIGN}|%|kg|km|ha|m2|m²|m3|m³|gb|mbps)$"
+_SIGNS = rf"(?i)^([-+(]?)\s*(?:{CURRENCY})\s*|\s*(?:{DONG}|{CURRENCY}|%)$"
 _PLAIN = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?$"
 _UNDER = {
     ".": r"^[-+]?((\d+|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?$",
@@ -52,7 +51,7 @@ class Numbers:
         return bool(typical > small * 1000**0.5)
 
 
-def read_numbers(column: Distinct) -> Numbers:
+def read_numbers(column: Distinct, unit: str = "") -> Numbers:
     if column.holds_numbers:
         return Numbers(_floats(column.values))
     if column.holds_dates:
@@ -63,7 +62,7 @@ def read_numbers(column: Distinct) -> Numbers:
             return Numbers(_floats(text), "." if "." in "".join(column.sample) else None)
         except pa.ArrowInvalid:
             pass  # A value outside the sample needs the slower reading.
-    return _read_formatted(text)
+    return _read_formatted(text, unit)
 
 
 def might_be_numbers(column: Distinct) -> bool:
@@ -91,16 +90,17 @@ def _floats(values: pa.Array) -> Floats:
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
-def _bare(text: pa.Array) -> pa.Array:
+def _bare(text: pa.Array, unit: str) -> pa.Array:
     """Without currency, unit and spaces; an accountant's brackets become a minus sign."""
     if not matches(text, r"[^-\d.,]|\d-$").any():
         return text
     text = pc.utf8_normalize(text, "NFKC") if matches(text, "[０-９]").any() else text
+    text = without_unit(text, unit) if unit else without_lone_measure(text)
     for pattern, replacement in (
         ("[−–]", "-"),
         (r"^\((.*)\)$", r"-\1"),
         (r"^(.*\d)-$", r"-\1"),
-        (_UNIT, r"\1"),
+        (_SIGNS, r"\1"),
         (r"(\d)[ '’](\d{3})\b", r"\1\2"),
         (r"(\d)[ '’](\d{3})", r"\1\2"),
         (r"(?i)^(không|zero)$", "0"),
@@ -114,8 +114,8 @@ def _under(mark: str, text: pa.Array, which: Flags) -> Floats:
     return _floats(pc.replace_substring(digits, ",", "."))
 
 
-def _read_formatted(typed: pa.Array) -> Numbers:
-    text = _bare(typed)
+def _read_formatted(typed: pa.Array, unit: str) -> Numbers:
+    text = _bare(typed, unit)
     dot, comma = matches(text, _UNDER["."]), matches(text, _UNDER[","])
     only_dot, only_comma = int((dot & ~comma).sum()), int((comma & ~dot).sum())
     if only_dot or only_comma:
@@ -130,7 +130,7 @@ def _read_formatted(typed: pa.Array) -> Numbers:
     mark = "," if matches(text.filter(doubtful), ",").any() else "."
     # A program that writes 1.250 for 1.25 would write 950 as 950.000.
     mixed = (dot & ~doubtful & (values != 0)).any() and matches(text.filter(doubtful), "0$").any()
-    if mixed or matches(typed, rf"(?i)\d\s*({_DONG})$|^(₫|vn[dđ])").any():
+    if mixed or matches(typed, rf"(?i)\d\s*({DONG})$|^(₫|vn[dđ])").any():
         grouped = Numbers(values, doubtful=doubtful).settled(as_thousands=True)
         return Numbers(grouped, "." if mark == "," else ",")
     round_sums = bool(matches(text.filter(doubtful), "000$").all())
