@@ -12,7 +12,7 @@ from satpred.data.cleaning import Cleaned, absent_columns, as_floats, clean, cle
 from satpred.data.recipe import Column, Recipe
 from satpred.data.schema import Dataset, Field, Kind, Outcome, Task
 from satpred.data.table import Table
-from satpred.data.target import check_trainable, truth_of, unlabelled_rows
+from satpred.data.target import check_several_columns, check_trainable, truth_of, unlabelled_rows
 from satpred.errors import SatpredError
 from satpred.findings import Finding
 from satpred.i18n import _
@@ -43,6 +43,7 @@ def outcome_of(recipe: Recipe) -> Outcome:
 
 
 def build_dataset(table: Table, recipe: Recipe) -> Dataset:
+    check_several_columns(table)
     outcome = outcome_of(recipe)
     cleaned = clean(table, recipe)
     truth = truth_of(cleaned.frame[outcome.column], recipe.column(outcome.column), outcome)

@@ -15,7 +15,7 @@ from satpred.data.parsing.words import number_text
 from satpred.data.recipe import Column, Derivation, Method, Recipe, RowFilter
 from satpred.data.schema import Kind, Role, Scale, Scaling, Task
 from satpred.data.table import Table, find_column, match_columns, unique_headers
-from satpred.data.target import find_event
+from satpred.data.target import check_several_columns, find_event
 from satpred.errors import SatpredError
 from satpred.i18n import _
 
@@ -25,6 +25,7 @@ def with_target(
 ) -> Recipe:
     """`column` may also name a scale, whose mean is then the target. For a score, `event` is
     "low" or "high". What is left None is inferred."""
+    check_several_columns(table)
     scales = [scale.name for scale in recipe.scales]
     if not match_columns(recipe.names, [column]) and match_columns(scales, [column]):
         return with_scale_target(table, recipe, column, task, event)

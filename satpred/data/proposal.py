@@ -65,6 +65,8 @@ def guess_target(recipe: Recipe) -> str | None:
         if not column.unfit
         and (column.is_numeric or (column.kind is Kind.CATEGORY and 1 < len(column.levels) <= 12))
     ]
+    if len(recipe.columns) == 1:
+        return None
     best = max(reversed(usable), key=promise, default=None)
     scales = [scale.name for scale in recipe.scales if hints.says(hints.SATISFACTION, scale.name)]
     if len(scales) == 1 and best and promise(best) < 3:

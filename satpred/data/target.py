@@ -13,7 +13,7 @@ from satpred.data.parsing.ratings import sentiment, without_number
 from satpred.data.parsing.words import answer_key, number_text, plain_words, yes_or_no
 from satpred.data.recipe import Column, Method, Recipe
 from satpred.data.schema import Kind, Outcome, Task
-from satpred.data.table import quoted
+from satpred.data.table import Table, quoted
 from satpred.errors import SatpredError
 from satpred.findings import Finding, Severity
 from satpred.i18n import _, nlater
@@ -189,6 +189,17 @@ def unlabelled_rows(values: pd.Series) -> list[Finding]:
         column=values.name,
     )
     return [Finding("no_target", said, values.name)]
+
+
+def check_several_columns(table: Table) -> None:
+    if len(table.names) == 1:
+        raise SatpredError(
+            _(
+                "“{file}” has only one column, so it is plain text or a list; choose a table with "
+                "the target and other columns, separated by commas, semicolons or tabs.",
+                file=table.name,
+            )
+        )
 
 
 def check_trainable(recipe: Recipe, values: pd.Series, truth: Floats) -> None:

@@ -8,12 +8,13 @@ import pytest
 import xlsxwriter
 
 from satpred.data.cleaning import clean
-from satpred.data.coding import code_rows
-from satpred.data.proposal import propose_recipe
+from satpred.data.coding import build_dataset, code_rows
+from satpred.data.proposal import guess_target, propose_recipe
 from satpred.data.reading import delimited, limits
 from satpred.data.reading.files import read_batches, read_table
 from satpred.data.table import ReadOptions, find_column, load_table, save_table
 from satpred.errors import SatpredError
+from satpred.study.columns import read_sentence
 from tests.tables import counted, subscribers, table_of
 
 
@@ -233,3 +234,18 @@ def test_a_column_is_found_in_any_case_or_the_nearest_is_named():
     assert find_column(["Monthly Fee", "Churn"], " monthly fee ") == "Monthly Fee"
     with pytest.raises(SatpredError, match="did you mean “Churn”"):
         find_column(["Monthly Fee", "Churn"], "chrun")
+
+
+def test_prose_is_refused_as_one_column(written):
+    table = read_table(written("Dear team\nThe rain came late.\nWe met on Monday.\n", "note.txt"))
+    for use in (
+        lambda: propose_recipe(table, "Churn"),
+        lambda: propose_recipe(table, "Dear team"),
+        lambda: build_dataset(table, propose_recipe(table)),
+    ):
+        with pytest.raises(SatpredError, match=r"“note\.txt” has only one column"):
+            use()
+    said = read_sentence(len(table), propose_recipe(table))
+    assert said == "Read 2 rows and only one column; a study needs at least two."
+    # An upload still opens, so that another sheet can be chosen.
+    assert guess_target(propose_recipe(table_of({"Churn": ["Yes", "No"] * 5}))) is None
