@@ -171,10 +171,21 @@ def _has_near_miss(columns: list[Floats], distinct: Integers) -> Flags:
     return near
 
 
+def _lie_within(inner: Integers, outer: Integers) -> bool:
+    """Whether no inner group spans two outer ones."""
+    home = np.empty_like(outer)
+    home[inner] = outer
+    return np.array_equal(home[inner], outer)
+
+
 def _joined(by_id: Integers | None, by_copy: Integers | None) -> Integers | None:
     """Rows linked through either kind of group, unless that chains too many together."""
     if by_id is None or by_copy is None:
         return by_copy if by_id is None else by_id
+    # Rows pasted with their IDs need no graph, nor the import that it costs.
+    for inner, outer in ((by_copy, by_id), (by_id, by_copy)):
+        if _lie_within(inner, outer):
+            return outer
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
