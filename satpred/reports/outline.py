@@ -2,7 +2,6 @@
 
 import datetime
 
-from satpred.errors import SatpredError
 from satpred.i18n import _, day
 from satpred.reports.chapters.comparison import comparison_chapter
 from satpred.reports.chapters.data import data_chapter
@@ -12,8 +11,9 @@ from satpred.reports.chapters.summary import summary_chapter
 from satpred.reports.chapters.survey import survey_chapter
 from satpred.reports.content import Report
 from satpred.study.insights.wording import caution
+from satpred.study.notices import LISTS_INDIVIDUALS, OUT_OF_DATE
 from satpred.study.record import Study
-from satpred.study.results import Results, open_results
+from satpred.study.results import Results, finished_results, open_results
 from satpred.study.survey.analysis import analyse_survey
 from satpred.study.survey.questionnaire import has_questionnaire, questionnaire_of
 from satpred.study.survey.scores import likely_target
@@ -26,7 +26,7 @@ def notices(study: Study, results: Results | None) -> tuple[str, ...]:
     if results is None:
         return (*said, _("No model has been trained yet, so there is no comparison or driver."))
     if results.out_of_date:
-        said.append(_("These results are out of date: the data or its cleaning has changed since."))
+        said.append(str(OUT_OF_DATE))
     if not results.complete:
         said.append(_("The comparison is unfinished; only the finished models are reported."))
     return tuple(filter(None, [*said, caution(results)]))
@@ -34,9 +34,7 @@ def notices(study: Study, results: Results | None) -> tuple[str, ...]:
 
 def describe(study: Study, *, rows: bool = False) -> Report:
     """`rows` adds the contact list, and quotes the cells that cleaning changed."""
-    results, data = open_results(study), study.data
-    if rows and results is None:
-        raise SatpredError(_("This study has no models yet; run the comparison first."))
+    results, data = finished_results(study) if rows else open_results(study), study.data
     survey = None
     if has_questionnaire(data.recipe):
         questionnaire = questionnaire_of(data.table, data.recipe)
@@ -58,6 +56,6 @@ def describe(study: Study, *, rows: bool = False) -> Report:
     said = notices(study, results)
     if results and rows:
         chapters.append(contacts_chapter(results))
-        said += (_("This report lists individuals; share it only with those who may see them."),)
+        said += (str(LISTS_INDIVIDUALS),)
     byline = _("Made with satpred on {date}", date=day(datetime.date.today()))
     return Report(study.name, byline, said, tuple(chapters))

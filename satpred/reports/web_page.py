@@ -12,6 +12,7 @@ from satpred.i18n import _, language
 from satpred.reports.content import Block, Chapter, Chart, KeyFigures, Report, Text, Tone, printed
 from satpred.reports.look import on_paper
 from satpred.study.result_table import ResultTable
+from satpred.study.table_markup import table_markup
 
 STYLE = Path(__file__).with_name("web_page.css")
 # The browser itself then refuses any request, whatever a text might hold.
@@ -102,23 +103,5 @@ def _chart(chart: Chart) -> str:
 
 
 def _table(table: ResultTable) -> str:
-    cells = table.as_text()
-    kinds = ["words" if spec is None else "number" for spec in table.formats]
-    head = "".join(
-        f'<th class="{kind}">{escape(header)}</th>'
-        for kind, header in zip(kinds, cells, strict=True)
-    )
-
-    def cell(row: int, column: int, said: str) -> str:
-        marks = " long" if len(said) > 30 else " short" if len(said) <= 13 else ""
-        marks += " flagged" * ((row, column) in table.flagged)
-        return f'<td class="{kinds[column]}{marks}">{escape(said)}</td>'
-
-    body = "".join(
-        f"<tr>{''.join(cell(row, column, said) for column, said in enumerate(line))}</tr>"
-        for row, line in enumerate(cells.to_numpy().tolist())
-    )
-    return (
-        f'<div class="scroll" tabindex="0"><table><thead><tr>{head}</tr></thead>'
-        f"<tbody>{body}</tbody></table></div>{_aside(' '.join(table.notes))}"
-    )
+    notes = _aside(" ".join(table.notes))
+    return f'<div class="scroll" tabindex="0">{table_markup(table)}</div>{notes}'

@@ -46,14 +46,7 @@ def _effects(results: Results) -> Iterator[Block]:
     curves = [curve for one in leading if (curve := drivers.curve_of(results, one.field))]
     if curves:
         yield Text(_("Effects"), Tone.HEADING)
-        yield Text(
-            _(
-                "Each point is the mean prediction for a sample of the rows, were they all to have "
-                "that value and all else as it is; a larger dot is a commoner value. "
-                "Model: {model}.",
-                model=results.title(results.in_use),
-            )
-        )
+        yield Text(drivers.effects_note(results))
     for curve in curves:
         table, figure = curve.table, effect_chart(curve, drivers.curve_limits(results))
         yield Chart(table.title, figure, table, curve.sentence)

@@ -8,7 +8,6 @@ from satpred.reports.content import Block, Chapter, Chart, KeyFigures, Text, Ton
 from satpred.study.columns import read_sentence
 from satpred.study.insights import overview, priorities
 from satpred.study.insights.drivers import importance_table, kept_curves, top_drivers
-from satpred.study.insights.wording import measure_of
 from satpred.study.record import Data
 from satpred.study.results import Results
 from satpred.study.survey.analysis import SurveyAnalysis
@@ -27,17 +26,9 @@ def summary_chapter(data: Data, results: Results | None, survey: SurveyAnalysis 
 
 
 def _headline(results: Results) -> Iterator[Block]:
-    measure, trust = measure_of(results), overview.trust_of(results)
     if headline := overview.headline_of(results):
         yield Text(overview.summary_sentence(results, headline), Tone.FINDING)
-        hits = "–" if trust is None else _("{hits} of the top {ranked}", **vars(trust))
-        detail = overview.headline_detail(results, headline)
-        yield KeyFigures(
-            (
-                (measure.observed, measure.text(headline.value), detail),
-                (_("How far to trust it"), hits, overview.trust_sentence(results, trust)),
-            )
-        )
+        yield KeyFigures(overview.key_figures(results, headline))
     yield Text(priorities.fix_sentence(results, priorities.fix_first(results)), Tone.POINT)
     yield Text(priorities.groups_sentence(results, priorities.risk_groups(results)), Tone.POINT)
     yield Text(results.verdict_sentence, Tone.POINT)
