@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile
 # Tests that kill processes, start servers of their own or walk every tab: minutes between them.
-DRILLS := tests/api/test_cluster.py tests/study/test_jobs.py tests/study/test_nothing_lost.py \
+DRILLS := tests/api/test_cluster.py tests/cli/test_fitting_processes.py \
+	tests/study/test_jobs.py tests/study/test_nothing_lost.py \
 	tests/browser/test_reports.py tests/browser/test_shared_office.py tests/browser/test_studies.py \
 	tests/browser/test_text_stays_text.py tests/browser/test_vietnamese.py
 

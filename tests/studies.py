@@ -83,3 +83,14 @@ def room_for(size):
             yield
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+def fitting_process(parent_id):
+    """One of the processes that fit for this command or worker, once it is there."""
+
+    def candidates():
+        family = psutil.Process(parent_id).children(recursive=True)
+        return [one for one in family if not one.children() and "tracker" not in str(one.cmdline())]
+
+    eventually(candidates)
+    return candidates()[0]

@@ -21,7 +21,7 @@ from satpred.api.sources import (
 )
 from satpred.comparison.records import ModelRecord
 from satpred.comparison.settings import Settings, Split
-from satpred.comparison.workers import workers_at
+from satpred.comparison.workers import fitting_workers
 from satpred.data.edits import with_role, with_target
 from satpred.data.proposal import propose_recipe
 from satpred.data.recipe import Recipe
@@ -34,6 +34,7 @@ from satpred.study.leaderboard import predictions_table, scores_table
 from satpred.study.planning import plan_run
 from satpred.study.results import Results, finished_results
 from satpred.study.runs import begin_run
+from satpred.study.table_summary import keep_summary
 from satpred.study.training import complete_run, sole_trainer
 from satpred.validation.metrics import find_metric
 
@@ -172,7 +173,7 @@ def compare(
         "metric": metric,
         "synthetic": is_synthetic(data),
     }
-    with workers_at(cluster) as workers:
+    with fitting_workers(dataset, cluster) as workers:
         is_new = not store.is_study(folder)
         if is_new:
             study = store.create_study(folder, table, recipe, name=Path(table.name).stem, **facts)
@@ -183,6 +184,7 @@ def compare(
                     facts["name"] = Path(table.name).stem
                 study = store.change_table(study, table, recipe, model=None, **facts)
             study = begin_run(study, chosen, dataset, plan)
+            keep_summary(study, table)
             for record in complete_run(study, workers):
                 if progress:
                     progress(record)

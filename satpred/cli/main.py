@@ -7,6 +7,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 from satpred.cli.argparse_words import translate_argparse
 from satpred.cli.command import Output, Parser
@@ -25,7 +26,7 @@ COMMANDS = (
     "databases",
 )
 """Modules of this package, each with a `register` function."""
-BAD_INPUT, INTERRUPTED = 2, 130
+BAD_INPUT, INTERRUPTED, READER_GONE = 2, 130, 141
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
@@ -54,7 +55,7 @@ def _parser() -> Parser:
 def _print(output: Output, as_json: bool) -> None:
     import msgspec
 
-    print(msgspec.json.encode(output.data).decode() if as_json else output.text())
+    print(msgspec.json.encode(output.data).decode() if as_json else output.text(), flush=True)
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -76,12 +77,21 @@ def main(words: Sequence[str] | None = None) -> int:
             return BAD_INPUT
         except KeyboardInterrupt:
             return INTERRUPTED
+        except BrokenPipeError:
+            # As after `| head`. Python would otherwise flush into the closed pipe at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return READER_GONE
     return 0
 
 
 def start() -> int:
     """As a process. Collecting garbage during imports and at exit costs a fifth of a short run."""
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
-    status = main()
+    with ExitStack() as helpers:
+        if sys.argv[1:2] == ["compare"]:
+            from satpred.comparison.pool import fitting_processes
+
+            helpers.enter_context(fitting_processes())
+        status = main()
     gc.freeze()
     return status

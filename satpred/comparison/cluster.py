@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from satpred.comparison.workers import Workers, steady_fitting
+from satpred.comparison.steadiness import steady_fitting
+from satpred.comparison.workers import Workers
 from satpred.errors import SatpredError
 from satpred.i18n import _
 

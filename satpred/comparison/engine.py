@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import BrokenExecutor, Future
 
 from satpred.comparison.clock import OutOfTimeError
 from satpred.comparison.records import Finished, ModelRecord, Status
@@ -12,7 +12,6 @@ from satpred.comparison.workers import Workers
 from satpred.data.schema import Dataset
 from satpred.i18n import Message, later
 from satpred.models.catalogue import BASELINE, CATALOGUE
-from satpred.models.fitting import learner_of
 from satpred.validation.splits import Plan
 
 log = logging.getLogger(__name__)
@@ -39,12 +38,6 @@ def train_models(
             reason = later("It predicts classes, and this target is a score.")
             queued[key] = _without_result(key, Status.SKIPPED, reason)
             continue
-        try:
-            # Imported here, since threads that import at once can deadlock.
-            learner_of(CATALOGUE[key])
-        except (ImportError, OSError) as error:
-            queued[key] = _failure(key, error)
-            continue
         fixed = settings.parameters.get(key, {})
         limit = (
             settings.time_limit / len(folds) if settings.time_limit and key != BASELINE else None
@@ -61,6 +54,9 @@ def train_models(
         except OutOfTimeError:
             reason = later("It passed the limit of {seconds} s.", seconds=settings.time_limit or 0)
             finished = _without_result(key, Status.FAILED, reason)
+        except BrokenExecutor:
+            # No fault of this model, so it stays to be trained.
+            raise
         except Exception as error:
             finished = _failure(key, error)
         for future in futures:

@@ -54,7 +54,7 @@ class Finished:
 
 
 def scored_part(dataset: Dataset, predictions: Floats, cases: Integers) -> Scored:
-    return Scored(dataset.truth[cases], predictions[cases].astype(np.float64))
+    return Scored(dataset.truth[cases], predictions.take(cases, axis=0).astype(np.float64))
 
 
 def score_predictions(dataset: Dataset, plan: Plan, predictions: Floats) -> Scores:

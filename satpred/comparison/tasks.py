@@ -14,7 +14,7 @@ from satpred.comparison.settings import Effort, Settings
 from satpred.data.schema import Dataset
 from satpred.i18n import Message
 from satpred.models.catalogue import BASELINE, CATALOGUE
-from satpred.models.fitting import Fit, Training, fit_model, prepare_training
+from satpred.models.fitting import Fit, Training, fit_model, learner_of, prepare_training
 from satpred.models.problem import Curve
 from satpred.models.selection import rank_fields
 from satpred.validation.splits import Plan
@@ -60,6 +60,8 @@ def prepare_folds(dataset: Dataset, plan: Plan, settings: Settings) -> list[Fold
 
 
 def fit_fold(key: str, fold: Fold, fixed: dict[str, float], limit: float | None = None) -> FoldFit:
+    # Loading a library counts toward neither the training time nor its limit.
+    learner_of(CATALOGUE[key])
     started = time.thread_time()
     with time_limit(limit):
         fit, tuner = fit_model(CATALOGUE[key], replace(fold.training, fixed=fixed))

@@ -1,15 +1,27 @@
 """Where fit tasks run: on this machine's cores, or on a cluster."""
 
-import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from joblib import cpu_count
-from threadpoolctl import threadpool_limits
+
+from satpred.comparison import pool
+from satpred.comparison.steadiness import single_threaded, steady_fitting, trust_inputs
+from satpred.data.schema import Dataset
+from satpred.errors import SatpredError
+from satpred.i18n import _
+
+MOST_COPIED_CELLS = 3_000_000
+"""A process gets a copy of the table with each task. Threads share it, and on a table this large
+they seldom wait for each other."""
+
+
+class ProcessLostError(SatpredError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -35,29 +47,9 @@ class Workers:
 
 
 @contextmanager
-def steady_fitting() -> Iterator[None]:
-    """One thread per fit: folds fill the cores, and sums come out the same on a busy machine."""
-    from sklearn import config_context
-    from sklearn.exceptions import ConvergenceWarning
-
-    with threadpool_limits(1), warnings.catch_warnings(), config_context(assume_finite=True):
-        # Iteration budgets are deliberate, and the scores show what they cost.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        warnings.filterwarnings("ignore", category=RuntimeWarning)
-        warnings.filterwarnings("ignore", message="The number of unique classes")
-        yield
-
-
-def _trust_inputs() -> None:
-    from sklearn import set_config
-
-    set_config(assume_finite=True, skip_parameter_validation=True)
-
-
-@contextmanager
 def local_workers() -> Iterator[Workers]:
     with steady_fitting():
-        executor = ThreadPoolExecutor(cpu_count(), initializer=_trust_inputs)
+        executor = ThreadPoolExecutor(cpu_count(), initializer=trust_inputs)
         try:
             yield Workers(executor, cpu_count())
         finally:
@@ -71,3 +63,22 @@ def workers_at(cluster: str | None) -> AbstractContextManager[Workers]:
     from satpred.comparison.cluster import cluster_workers
 
     return cluster_workers(cluster)
+
+
+@contextmanager
+def fitting_workers(dataset: Dataset, cluster: str | None = None) -> Iterator[Workers]:
+    processes = pool.running()
+    if cluster is None and processes and dataset.matrix.size <= MOST_COPIED_CELLS:
+        try:
+            with single_threaded():
+                yield Workers(processes, pool.size())
+        except BrokenExecutor:
+            raise ProcessLostError(
+                _(
+                    "A training process ended early, perhaps for lack of memory; "
+                    "run again to go on from the finished models."
+                )
+            ) from None
+    else:
+        with workers_at(cluster) as workers:
+            yield workers

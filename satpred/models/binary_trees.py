@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from satpred.arrays import Floats, Integers
-from satpred.models.forms import as_logits
+from satpred.models.forms import Caching, as_logits
 
 LEAF = -1
 UNANIMOUS = 4.0
@@ -17,7 +17,7 @@ UNANIMOUS = 4.0
 
 
 @dataclass(frozen=True)
-class Trees:
+class Trees(Caching):
     """The nodes of several trees, end to end. Children count from their own tree's start."""
 
     starts: Integers

@@ -42,7 +42,9 @@ class Model:
     view: View = View.SCALED
     parameters: tuple[Parameter, ...] = ()
     most_rows: int = 100_000
-    """The training budget at quick effort; thorough gets four times as many."""
+    """The training budget at quick effort."""
+    thorough_factor: int = 4
+    """How many times as many rows thorough effort gets."""
     classifier_name: Message | None = None
     classes_only: bool = False
     in_quick: bool = True
@@ -58,6 +60,12 @@ _LEAF_ROWS = Parameter("leaf_rows", later("Fewest rows in a leaf"), 1, 100_000, 
 _ROUNDS = Parameter("rounds", later("Rounds"), 1, 5000, whole=True)
 _COST = Parameter("cost", later("Cost (C)"), 0.001, 1000)
 _GAMMA = Parameter("gamma", later("Gamma, times the inputs' total variance"), 0.001, 100)
+_FOREST = (
+    Parameter("trees", later("Trees"), 1, 2000, whole=True),
+    Parameter("field_share", later("Share of fields tried at a split"), 0.01, 1),
+    _LEAF_ROWS,
+    Parameter("shrinkage", later("Shrinkage"), 0, 10_000),
+)
 _BOOSTING = (
     Parameter("leaves", later("Leaves"), 2, 1024, whole=True),
     Parameter("rate", later("Learning rate"), 0.001, 1),
@@ -84,16 +92,23 @@ _MODELS = (
         in_quick=False,
     ),
     Model(
-        "random_forest",
-        later("Random forest"),
-        "forest:random_forest",
-        View.FLAT,
-        (
-            Parameter("trees", later("Trees"), 1, 2000, whole=True),
-            Parameter("field_share", later("Share of fields tried at a split"), 0.01, 1),
-            _LEAF_ROWS,
-            Parameter("shrinkage", later("Shrinkage"), 0, 10_000),
+        "additive",
+        later("Additive model (GAM)"),
+        "additive:additive",
+        parameters=(
+            _PENALTY,
+            Parameter("pieces", later("Straight pieces for a number"), 1, 50, whole=True),
         ),
+        most_rows=40_000,
+    ),
+    Model("random_forest", later("Random forest"), "forest:random_forest", View.FLAT, _FOREST),
+    Model(
+        "extra_trees",
+        later("Extra trees"),
+        "forest:extra_trees",
+        View.FLAT,
+        _FOREST,
+        in_quick=False,
     ),
     Model(
         "neural_net",
@@ -130,13 +145,22 @@ _MODELS = (
         classifier_name=later("SVM, polynomial kernel"),
         in_quick=False,
     ),
-    Model("adaboost", later("AdaBoost"), "forest:adaboost", View.FLAT, (_ROUNDS, _DEPTH), 5000),
+    Model(
+        "adaboost",
+        later("AdaBoost"),
+        "forest:adaboost",
+        View.FLAT,
+        (_ROUNDS, _DEPTH),
+        most_rows=5000,
+        thorough_factor=1,
+    ),
     Model(
         "knn",
         later("k nearest neighbours"),
         "neighbours:knn",
         parameters=(Parameter("neighbours", later("Neighbours (k)"), 1, 1000, whole=True),),
         most_rows=4000,
+        thorough_factor=2,
     ),
     Model(
         "lasso",

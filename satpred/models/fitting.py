@@ -1,7 +1,9 @@
 """One model on one training part, from coded rows to a fit that predicts coded rows."""
 
 import pkgutil
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -10,7 +12,7 @@ import numpy as np
 from satpred.arrays import Floats, Integers
 from satpred.data.schema import Dataset
 from satpred.i18n import later
-from satpred.models.catalogue import BASELINE, CATALOGUE, Model
+from satpred.models.catalogue import BASELINE, BLEND, CATALOGUE, Model
 from satpred.models.encoding import Encoder, View, learn_encoder
 from satpred.models.forms import Form
 from satpred.models.problem import Problem, Tuner
@@ -19,11 +21,12 @@ ENCODER_ROWS = 100_000
 CELLS_PER_BATCH = 2_000_000
 MOST_CELLS = 20_000_000
 """Cuts a model's row budget on very wide tables."""
-THOROUGH_ROWS = 4
 UNSEEN_CLASS_GAP = 6.0
 """A class that a training part lacks gets a logit this far below the others."""
 
 Learner = Callable[[Problem, Tuner], Form]
+_IMPORTING = threading.Lock()
+"""Threads that import at once can deadlock."""
 
 
 @dataclass(frozen=True)
@@ -122,15 +125,24 @@ def prepare_training(
 
 
 def learner_of(model: Model) -> Learner:
-    learner: Learner = pkgutil.resolve_name(f"satpred.models.learners.{model.learner}")
+    with _IMPORTING:
+        learner: Learner = pkgutil.resolve_name(f"satpred.models.learners.{model.learner}")
     return learner
+
+
+def load_learners() -> None:
+    """Ahead of need. A library that cannot load is reported in its model's row."""
+    for key in CATALOGUE.keys() - {BLEND}:
+        with suppress(ImportError, OSError):
+            learner_of(CATALOGUE[key])
 
 
 def fit_model(model: Model, training: Training) -> tuple[Fit, Tuner]:
     budget = model.most_rows
     if model.key != BASELINE:
         width = max(len(training.encoder.sources(model.view)), 1)
-        budget = min(budget, MOST_CELLS // width) * (THOROUGH_ROWS if training.thorough else 1)
+        budget = min(budget, MOST_CELLS // width)
+        budget *= model.thorough_factor if training.thorough else 1
     problem, coding = training.problem(model.view, budget)
     tuner = Tuner(problem)
     if len(problem) < len(training.cases):

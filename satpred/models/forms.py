@@ -5,13 +5,13 @@ A form's `predict` gives one column for a score, and a column of logits or margi
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
 
-from satpred.arrays import Floats
+from satpred.arrays import Floats, Integers
 from satpred.models.multiway_tree import MultiwayTree
 
 CELLS_AT_ONCE = 250_000
@@ -21,6 +21,14 @@ PROBABILITY_FLOOR = 1e-4
 
 class Form(Protocol):
     def predict(self, inputs: Floats) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class Caching:
+    """A form that builds library objects on first use, and travels between processes without."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {part.name: getattr(self, part.name) for part in fields(self)}
 
 
 def in_pieces(compute: Callable[[Floats], Floats], inputs: Floats, width: int) -> Floats:
@@ -68,6 +76,32 @@ class Linear:
 
     def predict(self, inputs: Floats) -> Floats:
         return inputs @ self.weights + self.intercept
+
+
+@dataclass(frozen=True)
+class Ramps:
+    """Further inputs, each rising from 0 to 1 as its column goes from `low` to `high`."""
+
+    columns: Integers
+    low: Floats
+    high: Floats
+
+    def widen(self, inputs: Floats) -> Floats:
+        rise = (inputs[:, self.columns] - self.low) / (self.high - self.low)
+        return np.hstack([inputs, rise.clip(0, 1, out=rise)])
+
+
+@dataclass(frozen=True)
+class Additive:
+    ramps: Ramps
+    output: Linear
+
+    def predict(self, inputs: Floats) -> Floats:
+        return in_pieces(
+            lambda piece: self.output.predict(self.ramps.widen(piece)),
+            inputs,
+            len(self.output.weights),
+        )
 
 
 @dataclass(frozen=True)
@@ -138,7 +172,7 @@ class Neighbours:
 
 
 @dataclass(frozen=True)
-class Boosted:
+class Boosted(Caching):
     text: str
     """LightGBM's own model format."""
     classes: int

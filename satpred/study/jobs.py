@@ -67,7 +67,8 @@ def _spawn() -> Worker:
     # The path is given because a checkout that was never installed is found only by it.
     paths = [str(Path(satpred.__file__).parent.parent), os.environ.get("PYTHONPATH", "")]
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "satpred.study.worker"],
+        # Not with -m, which would have each fitting process load the worker's modules again.
+        [sys.executable, "-P", "-c", "from satpred.study.worker import main; main()"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         bufsize=0,

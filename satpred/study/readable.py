@@ -9,8 +9,8 @@ import pandas as pd
 
 from satpred.arrays import Floats
 from satpred.comparison.predictors import Trained
+from satpred.comparison.steadiness import steady_fitting
 from satpred.comparison.tasks import training_for
-from satpred.comparison.workers import steady_fitting
 from satpred.data.schema import Field, Outcome
 from satpred.explain.profile import value_text
 from satpred.i18n import _, number

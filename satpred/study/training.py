@@ -13,7 +13,7 @@ from satpred.comparison.field_cost import field_cost
 from satpred.comparison.predictors import Trained
 from satpred.comparison.records import Finished, ModelRecord, Status
 from satpred.comparison.verdict import ranking
-from satpred.comparison.workers import Workers, local_workers
+from satpred.comparison.workers import Workers, fitting_workers
 from satpred.errors import SatpredError
 from satpred.i18n import _
 from satpred.models.catalogue import BASELINE, BLEND
@@ -57,7 +57,7 @@ def complete_run(study: Study, workers: Workers | None = None) -> Iterator[Model
     settings, (dataset, plan) = read_run(folder).settings, read_cases(folder)
     records = read_records(folder, settings.keys)
     singles = [key for key in settings.keys if key != BLEND]
-    with nullcontext(workers) if workers else local_workers() as workers:
+    with nullcontext(workers) if workers else fitting_workers(dataset) as workers:
         missing = [key for key in singles if key not in records]
         for finished in train_models(dataset, plan, settings, missing, workers) if missing else ():
             save_finished(folder, finished)
@@ -80,7 +80,7 @@ def complete_run(study: Study, workers: Workers | None = None) -> Iterator[Model
 def refit(folder: Path, key: str) -> Trained:
     """Rebuild a fitted model from the run's rows. Its recorded scores stay as they are."""
     settings, (dataset, plan) = read_run(folder).settings, read_cases(folder)
-    with local_workers() as workers:
+    with fitting_workers(dataset) as workers:
         [finished] = train_models(dataset, plan, replace(settings, time_limit=None), [key], workers)
     if finished.trained is None:
         raise SatpredError(str(finished.record.notes[0]))

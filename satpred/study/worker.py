@@ -11,10 +11,11 @@ from typing import BinaryIO
 
 import msgspec
 
+from satpred.comparison.pool import fitting_processes
+from satpred.comparison.workers import ProcessLostError
 from satpred.errors import SatpredError
 from satpred.i18n import _, speaking
-from satpred.models.catalogue import BLEND, CATALOGUE
-from satpred.models.fitting import learner_of
+from satpred.models.fitting import load_learners
 from satpred.study.insights.saved import explanation_of
 from satpred.study.jobs import JOB, Order
 from satpred.study.results import open_results
@@ -33,7 +34,8 @@ def _end_with_server(orders: BinaryIO) -> None:
 def _finish(folder: Path) -> None:
     list(complete_run(open_study(folder)))
     if results := open_results(open_study(folder)):
-        explanation_of(results)
+        # Both are kept on disk, so that no page has to wait for them.
+        _verdict, _explanation = results.verdict, explanation_of(results)
 
 
 def work(folder: Path) -> str:
@@ -49,6 +51,9 @@ def work(folder: Path) -> str:
         try:
             _finish(folder)
             (folder / JOB).unlink(missing_ok=True)
+        except ProcessLostError:
+            # The job stays on disk, and resumes as when this process is killed.
+            return ""
         except SatpredError as error:
             return str(error)
         except Exception:
@@ -75,18 +80,12 @@ def main() -> None:
     orders, answers = _private_pipes()
     if sys.platform != "win32":
         os.nice(NICENESS)
-    for key in CATALOGUE.keys() - {BLEND}:
-        # A library that cannot load is reported in its model's row.
-        with suppress(ImportError, OSError):
-            learner_of(CATALOGUE[key])
-    if line := orders.readline():
-        threading.Thread(target=_end_with_server, args=(orders,), daemon=True).start()
-        order = msgspec.json.decode(line, type=Order)
-        with speaking(order.language):
-            answers.write(work(Path(os.fsdecode(order.folder))).encode())
+    with fitting_processes():
+        load_learners()
+        if line := orders.readline():
+            threading.Thread(target=_end_with_server, args=(orders,), daemon=True).start()
+            order = msgspec.json.decode(line, type=Order)
+            with speaking(order.language):
+                answers.write(work(Path(os.fsdecode(order.folder))).encode())
     # All is on disk, and a normal exit would wait for the thread that reads from the server.
     os._exit(0)
-
-
-if __name__ == "__main__":
-    main()

@@ -27,6 +27,7 @@ from tests.studies import (
     contents,
     eventually,
     fits,
+    fitting_process,
     is_gone,
     leftovers,
     new_study,
@@ -35,7 +36,7 @@ from tests.studies import (
 
 
 def workers():
-    return [one for one in psutil.Process().children() if "satpred.study.worker" in one.cmdline()]
+    return [one for one in psutil.Process().children() if "study.worker" in str(one.cmdline())]
 
 
 @pytest.fixture
@@ -89,6 +90,16 @@ def test_a_killed_worker_is_replaced_without_anyone_looking(queue, tmp_path):
     assert fits(study.folder)["linear.model"] == before["linear.model"]
 
 
+def test_a_job_resumes_when_one_of_its_fitting_processes_is_killed(queue, tmp_path):
+    settings = replace(ENDLESS, folds=2, parameters={"random_forest": {"trees": 1000.0}})
+    study = queue.start(new_study(tmp_path / "study"), settings)
+    eventually(lambda: finished_keys(study, ("linear",)))
+    fitting_process(first := queue.worker_id).kill()
+    eventually(lambda: queue.worker_id not in (first, None))
+    eventually(lambda: not (study.folder / JOB).exists())
+    assert finished_results(study).records["random_forest"].status == "ok"
+
+
 def test_a_server_killed_again_and_again_leaves_no_worker_and_its_job_resumes(queue, tmp_path):
     models = ("linear", "random_forest", "adaboost", "blend")
     study = begun(new_study(tmp_path / "study"), Settings(models=models))
@@ -102,9 +113,9 @@ def test_a_server_killed_again_and_again_leaves_no_worker_and_its_job_resumes(qu
         command = [sys.executable, "-c", server, study.folder]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
             process.stdout.readline()
-            children = psutil.Process(process.pid).children()
             if awaited:
                 eventually(partial(finished_keys, study, (awaited,)))
+            children = psutil.Process(process.pid).children(recursive=True)
             process.kill()
         for child in children:
             eventually(partial(is_gone, child))
