@@ -26,7 +26,7 @@ _TYPES: dict[str, Any] = {
     for kind in (
         *(Trained, Calibrator, Fit, Encoder, TargetCoding, MultiwayTree),
         *(forms.Constant, forms.Linear, forms.Network, forms.Kernel, forms.KernelMachine),
-        *(forms.Neighbours, forms.Boosted, forms.Multiway),
+        *(forms.Neighbours, forms.Boosted, forms.Multiway, forms.Additive, forms.Ramps),
         *(binary_trees.Trees, binary_trees.Committee),
     )
 }

@@ -26,7 +26,7 @@ def test_a_folds_own_answers_change_nothing_that_predicts_it():
     choices = {"selection": Selection.LASSO, "keep_fields": 2}
     before, after = compared(dataset, plan, **choices), compared(other_answers, plan, **choices)
     singles = [key for key, one in before.items() if one.trained]
-    assert len(singles) == 10
+    assert len(singles) == 11
     for key in singles:
         assert np.array_equal(before[key].predictions[own], after[key].predictions[own]), key
 

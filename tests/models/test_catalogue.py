@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from satpred.comparison.workers import steady_fitting
+from satpred.comparison.steadiness import steady_fitting
 from satpred.data.schema import Task
 from satpred.models.catalogue import BASELINE, BLEND, CATALOGUE
 from satpred.models.fitting import fit_model, prepare_training
@@ -67,3 +67,35 @@ def test_the_large_table_path_learns_too(key):
     fit, tuner = fitted(key, planted(Task.REGRESSION, 7000))
     assert np.mean((fit.predict(fresh.matrix)[:, 0] - fresh.truth) ** 2) < 1.3
     assert bool(tuner.notes) == (key != "neural_net")
+
+
+def with_truth(rule, rows, seed=0):
+    """A score that follows `rule` exactly, from ratings of 1 to 5."""
+    dataset = planted(Task.REGRESSION, rows, seed)
+    dataset.matrix[:, :3] = np.random.default_rng(seed).integers(1, 6, (rows, 3))
+    return replace(dataset, truth=rule(*dataset.matrix.T[:2]).astype(float))
+
+
+def error_on_fresh_rows(key, rule):
+    fresh = with_truth(rule, 500, seed=1)
+    predicted = fitted(key, with_truth(rule, 2000))[0].predict(fresh.matrix)[:, 0]
+    return np.mean((predicted - fresh.truth) ** 2) / fresh.truth.var()
+
+
+def test_the_additive_model_follows_a_bend_that_a_line_misses():
+    def bent(first, second):
+        return np.abs(first - 3) + (second == 4)
+
+    assert error_on_fresh_rows("additive", bent) < 0.01
+    assert error_on_fresh_rows("linear", bent) > 0.9
+
+
+def test_random_splits_can_part_the_top_rating_from_the_next():
+    assert error_on_fresh_rows("lightgbm_random", lambda first, _second: first == 5) < 0.01
+
+
+def test_boosting_tries_smaller_trees_only_where_it_stops_early():
+    noisy = fitted("lightgbm", planted(Task.BINARY, 2000))[1]
+    exact = fitted("lightgbm", with_truth(np.multiply, 2000))[1]
+    assert [curve.values for curve in noisy.curves] == [(3, 22)]
+    assert (exact.curves, exact.chosen["leaves"]) == ([], 22)

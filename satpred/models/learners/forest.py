@@ -1,4 +1,4 @@
-"""The random forest and AdaBoost."""
+"""The random forest, extra trees and AdaBoost."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -21,7 +21,7 @@ OUT_OF_BAG_ROWS = 2000
 
 
 def grow_forest(
-    problem: Problem, trees: int, field_share: float, leaf_rows: int
+    problem: Problem, trees: int, field_share: float, leaf_rows: int, splitter: str = "best"
 ) -> tuple[list[Any], Flags]:
     """Fitted scikit-learn trees, and for each the rows it did not see.
 
@@ -38,23 +38,21 @@ def grow_forest(
     grown, unseen = [], []
     for _tree in range(trees):
         weight = np.bincount(random.randint(units, size=draws), minlength=units)[unit]
-        tree = decision_tree(problem, **options)
+        tree = decision_tree(problem, splitter=splitter, **options)
         grown.append(tree.fit(problem.inputs, problem.target, weight, check_input=False))
         unseen.append(weight == 0)
     return grown, np.array(unseen)
 
 
-def random_forest(problem: Problem, tuner: Tuner) -> Form:
+def _forest(problem: Problem, tuner: Tuner, splitter: str, fewest: int, usual: float) -> Form:
     count = int(tuner.given("trees", 100 if problem.thorough else 40))
-    leaf_rows = int(tuner.given("leaf_rows", 3))
-    width = problem.inputs.shape[1]
-    usual = round(min(1 / 3, 2 * width**-0.5), 2)
+    leaf_rows = int(tuner.given("leaf_rows", fewest))
 
     def fit(rows: Problem, share: float) -> Form:
-        return Trees.of(grow_forest(rows, max(count // 8, 1), share, leaf_rows)[0])
+        return Trees.of(grow_forest(rows, max(count // 12, 1), share, leaf_rows, splitter)[0])
 
     share = tuner.try_each("field_share", tuner.effort([usual], [usual / 2, usual, usual * 2]), fit)
-    grown, unseen = grow_forest(problem, count, share, leaf_rows)
+    grown, unseen = grow_forest(problem, count, share, leaf_rows, splitter)
     if len(problem) > MOST_DRAWS * (3 if problem.thorough else 1):
         tuner.notes.append(later("Each tree grows on a sample of the rows."))
     forest = Trees.of(grown)
@@ -70,6 +68,19 @@ def random_forest(problem: Problem, tuner: Tuner) -> Form:
         for values in shrunk.values()
     ]
     return replace(forest, values=shrunk[tuner.pick("shrinkage", SHRINKAGES, losses)])
+
+
+def _field_share(problem: Problem, most: float) -> float:
+    return float(round(min(most, 6 * most * problem.inputs.shape[1] ** -0.5), 2))
+
+
+def random_forest(problem: Problem, tuner: Tuner) -> Form:
+    return _forest(problem, tuner, "best", 3, _field_share(problem, 1 / 3))
+
+
+def extra_trees(problem: Problem, tuner: Tuner) -> Form:
+    """Thresholds drawn at random smooth a forest, so its trees can grow to the end."""
+    return _forest(problem, tuner, "random", 1, _field_share(problem, 1 / 2))
 
 
 def adaboost(problem: Problem, tuner: Tuner) -> Form:

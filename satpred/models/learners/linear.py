@@ -130,7 +130,10 @@ def linear(problem: Problem, tuner: Tuner) -> Form:
 
 
 def ridge(problem: Problem, tuner: Tuner) -> Linear:
-    penalties = RIDGE_PENALTIES[3:] if problem.classes else RIDGE_PENALTIES
+    return penalised(problem, tuner, RIDGE_PENALTIES[3:] if problem.classes else RIDGE_PENALTIES)
+
+
+def penalised(problem: Problem, tuner: Tuner, penalties: Sequence[float]) -> Linear:
     penalty = tuner.search(
         "penalty",
         penalties,
