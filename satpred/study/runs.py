@@ -86,7 +86,7 @@ def _forget_changed(folder: Path, before: Settings, now: Settings) -> None:
     stale = {key for key in CATALOGUE if before.parameters.get(key) != now.parameters.get(key)}
     records = read_records(folder, tuple(CATALOGUE))
     stale |= {key for key, record in records.items() if record.status is Status.FAILED}
-    if stale or before.keys != now.keys:
+    if stale or before.keys != now.keys or set(now.keys) - records.keys():
         for name in (f"{BLEND}.json", FIELD_COST, *(f"{key}.json" for key in stale)):
             (folder / name).unlink(missing_ok=True)
 

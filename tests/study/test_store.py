@@ -7,15 +7,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from satpred.comparison.settings import Settings
 from satpred.data.database.source import DatabaseSource
 from satpred.data.table import table_from_frame
 from satpred.errors import SatpredError
+from satpred.models.catalogue import CATALOGUE
 from satpred.study import store
 from satpred.study.library import find_folder, study_folders, study_from_upload
 from satpred.study.model_files import load_model
 from satpred.study.record import table_path
 from satpred.study.results import finished_results
 from satpred.study.runs import RUNS_KEPT, finished_keys, run_folder
+from satpred.study.training import complete_run
 from tests.studies import QUICK, begun, contents, new_study, trained
 from tests.tables import subscribers
 
@@ -85,6 +88,16 @@ def test_the_latest_runs_are_kept_with_their_models(study):
         study = begun(study, replace(QUICK, seed=seed))
     assert len(list((study.folder / "runs").iterdir())) == RUNS_KEPT
     assert finished_keys(begun(study), QUICK.keys) == []
+
+
+def test_a_finished_run_stays_finished_when_the_catalogue_grows(study, monkeypatch):
+    usual = Settings(folds=2)
+    for key in CATALOGUE.keys() - set(QUICK.keys):
+        monkeypatch.setitem(CATALOGUE, key, replace(CATALOGUE[key], in_quick=False))
+    study = trained(study, usual)
+    monkeypatch.setitem(CATALOGUE, "knn", replace(CATALOGUE["knn"], in_quick=True))
+    assert finished_results(study).complete
+    assert [record.key for record in complete_run(begun(study, usual))] == ["knn", "blend"]
 
 
 def test_a_study_goes_into_an_empty_folder_and_never_among_other_files(tmp_path):
