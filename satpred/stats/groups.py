@@ -66,10 +66,12 @@ def group_means(values: Floats, groups: Floats) -> GroupMeans:
 
 def group_rates(events: Floats, groups: Floats) -> GroupMeans:
     """Shares of 1s, with Wilson's interval, which holds for small groups and rare events."""
-    from statsmodels.stats.proportion import proportion_confint
-
+    # statsmodels has it too, but takes longer to load than all the drivers' effects to compute.
     means = group_means(events, groups)
-    low, high = proportion_confint(np.rint(means.mean * means.n), means.n, method="wilson")
+    pull = special.ndtri(0.975) ** 2 / means.n
+    centre = (means.mean + pull / 2) / (1 + pull)
+    margin = np.sqrt(pull * means.mean * (1 - means.mean) + pull**2 / 4) / (1 + pull)
+    low, high = np.clip([centre - margin, centre + margin], 0, 1)
     return GroupMeans(means.groups, means.n, means.mean, low, high)
 
 
