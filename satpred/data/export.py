@@ -67,10 +67,21 @@ def _writer(suffix: str) -> Callable[[Iterable[pd.DataFrame], IO[bytes]], None]:
     return writers[ending]
 
 
+def _end_to_end(text: pa.Array, between: str) -> pa.Array:
+    """All the cells as one."""
+    whole = pa.LargeListArray.from_arrays([0, len(text)], text)
+    return pc.binary_join(whole, pa.scalar(between, pa.large_string()))
+
+
+def _has_signs(text: pa.Array) -> bool:
+    """Whether any cell may need defusing or quoting; one search is far faster than one a cell."""
+    return bool(matches(_end_to_end(text, "\0"), r'(?:^|\x00)\s*[-=+@\t]|[",\r\n]').any())
+
+
 def _csv_cells(cells: pd.Series) -> pa.Array:
     """Defused, and quoted only where that is needed; Arrow's own writer quotes all text."""
     text = as_text(contiguous(storable(cells)))
-    if cells.dtype.kind in "biufM" or not matches(text, f'{_FORMULA_START}|[",\r\n]').any():
+    if cells.dtype.kind in "biufM" or not _has_signs(text):
         return text
     risky = matches(text, _FORMULA_START) & ~matches(text, _HARMLESS)
     text = pc.if_else(risky, pc.utf8_replace_slice(text, 0, 0, "'"), text)
@@ -82,7 +93,8 @@ def _csv_cells(cells: pd.Series) -> pa.Array:
 def _csv_lines(frame: pd.DataFrame) -> bytes:
     columns = [_csv_cells(cells) for _name, cells in frame.items()]
     lines = pc.binary_join_element_wise(*columns, pa.scalar(",", pa.large_string()))
-    return "\r\n".join([*lines.to_pylist(), ""]).encode()
+    ended = pa.concat_arrays([lines, pa.array([""], pa.large_string())])
+    return bytes(_end_to_end(ended, "\r\n")[0].as_buffer())
 
 
 def _write_csv(frames: Iterable[pd.DataFrame], file: IO[bytes]) -> None:

@@ -14,6 +14,7 @@ NEW = -1
 """The fold of a row that no model has seen. A plan's other negative parts count as this too."""
 ROWS_PER_PIECE = 8192
 WORTH_THREADS = 1500
+SORTING_FIELDS, PILOT_ROWS = 32, 500
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,26 @@ class Model:
             list((threads.map if len(matrix) > WORTH_THREADS else map)(fill, pieces))
         return predictions
 
+    def predict_many(self, matrix: Floats) -> Floats:
+        """New rows, each beside its like: the processor then foresees a tree's branches, which
+        saves forests and boosting about a third of their time."""
+        if len(matrix) <= ROWS_PER_PIECE:
+            return self.predict(matrix)
+        order = alike_together(matrix, self.focus(matrix[:PILOT_ROWS]))
+        return self.predict(matrix[order])[np.argsort(order)]
+
     def focus(self, matrix: Floats, folds: Integers | int = NEW) -> Floats:
         """The score, or the probability of the bad class."""
         return self.outcome.focus(self.predict(matrix, folds))
+
+
+def alike_together(matrix: Floats, first_predicted: Floats) -> Integers:
+    """Rows by whether each field is above its mean, led by the fields that predictions follow."""
+    values = np.nan_to_num(matrix)
+    above = values > values.mean(axis=0, dtype=np.float64)
+    pull = (first_predicted - first_predicted.mean()) @ above[: len(first_predicted)]
+    leading = np.argsort(-np.abs(pull), kind="stable")[:SORTING_FIELDS]
+    return np.lexsort(np.packbits(above[:, leading], axis=1).T[::-1])
 
 
 def evenly_spread(cases: Integers, values: Floats, most: int) -> Integers:

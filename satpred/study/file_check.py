@@ -11,6 +11,7 @@ from satpred.explain.drift import drift_size, stability_index
 from satpred.explain.profile import PROFILE_ROWS
 from satpred.findings import Finding, Severity
 from satpred.i18n import _, later, nlater, rounded
+from satpred.models.forms import in_pieces
 from satpred.study.insights.saved import profiles_of
 from satpred.study.result_table import COUNT, SHARE, THREE_PLACES, ResultTable, result_table
 from satpred.study.results import Results
@@ -34,7 +35,11 @@ class Drift:
 def _signatures(matrix: Floats) -> Floats:
     """A number per row that is equal for equal rows."""
     weights = np.random.default_rng(0).uniform(1, 2, matrix.shape[1])
-    return np.asarray(np.einsum("ij,j->i", np.nan_to_num(matrix, nan=-np.pi), weights))
+    return in_pieces(
+        lambda rows: np.einsum("ij,j->i", np.nan_to_num(rows, nan=-np.pi), weights),
+        matrix,
+        matrix.shape[1],
+    )
 
 
 class FileCheck:

@@ -48,7 +48,7 @@ class ScoredTable:
 def _score(table: Table, recipe: Recipe, model: Model, code: str) -> tuple[CodedRows, Floats]:
     with speaking(code):
         coded = code_rows(table, recipe)
-    return coded, model.predict(coded.matrix)
+    return coded, model.predict_many(coded.matrix)
 
 
 def scored_tables(

@@ -46,3 +46,16 @@ def test_batches_are_joined_and_a_failure_leaves_the_old_file(tmp_path):
         write_batches(failing(), tmp_path / "out.parquet")
     pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "out.parquet"), FRAME)
     assert [path.name for path in tmp_path.iterdir()] == ["out.parquet"]
+
+
+@pytest.mark.parametrize("cell", ["=1+1", "  @A1", "\tA1", "+A1"])
+@pytest.mark.parametrize("row", [0, 2])
+def test_one_formula_among_plain_cells_is_defused(cell, row):
+    cells = ["plain", "a-b", "c"]
+    cells[row] = cell
+    lines = table_bytes(pd.DataFrame({"a": cells}), ".csv").decode().split("\r\n")
+    assert lines[1:] == [*cells[:row], "'" + cell, *cells[row + 1 :], ""]
+
+
+def test_a_table_without_rows_is_its_header():
+    assert table_bytes(FRAME[:0], ".csv").decode() == "\ufeff'=Text,Long,Fee\r\n"

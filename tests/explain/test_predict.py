@@ -1,5 +1,7 @@
 import codecs
+import gc
 import json
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -11,8 +13,10 @@ from satpred.cli.main import main
 from satpred.data.samples import fibre
 from satpred.data.samples.catalogue import SAMPLES
 from satpred.data.table import table_from_frame
+from satpred.explain.model import alike_together
 from satpred.study import file_check
 from satpred.study.file_check import FileCheck
+from satpred.study.insights.cases import model_of
 from satpred.study.scoring import score_table, scored_batches, urgent_table
 
 
@@ -123,3 +127,35 @@ def test_a_chosen_model_scores_and_a_useless_one_is_said_to_be(study_of, churn, 
     np.testing.assert_allclose(flat, (clients["Churn"] == "Yes").mean(), atol=0.01)
     useless = study_of(clients, "Churn", exclude=["Waiting time", "Fee"])
     assert "No model does better than guessing" in predict(useless, clients)[1]
+
+
+def test_a_scored_batch_is_freed_without_the_garbage_collector(churn, clients):
+    """The command seldom collects, so a reference cycle would make memory grow with the file."""
+    seen = []
+
+    def batches():
+        for _batch in range(3):
+            table = table_from_frame(clients, "new")
+            seen.extend(weakref.ref(one) for one in (table, table.distinct("Fee")))
+            yield table
+
+    gc.disable()
+    try:
+        rows = sum(map(len, scored_batches(churn, batches(), FileCheck(churn))))
+        # The last batch may still be in the hands of a worker thread.
+        assert (rows, [one() for one in seen[:2]]) == (1200, [None, None])
+    finally:
+        gc.enable()
+
+
+def test_rows_are_scored_with_their_like():
+    rows = np.array([[5, 0], [1, 9], [5, 9], [np.nan, 0], [5, 0], [1, 9]], np.float32)
+    assert alike_together(rows, rows[:3, 1]).tolist() == [3, 0, 4, 1, 5, 2]
+    assert alike_together(rows, rows[:2, 0] - [0, 9]).tolist() == [3, 1, 5, 0, 4, 2]
+
+
+def test_many_rows_come_back_in_their_own_order(samples):
+    results = samples["fibre"]
+    rows = np.tile(results.dataset.matrix, (2, 1))
+    expected = results.predictor().predict(rows)
+    np.testing.assert_allclose(model_of(results).predict_many(rows), expected, atol=1e-6)
