@@ -87,6 +87,9 @@ class _Trial:
 def _try_forest(problem: Problem, blocks: Sequence[Integers], trees: int) -> _Trial:
     width, random = problem.inputs.shape[1], np.random.default_rng(problem.seed)
     leaf_rows = int(np.clip(len(problem) // 200, 2, 15))
+    if problem.classes == 2:
+        # On 0 and 1, squared error picks the splits that Gini would, a sixth faster.
+        problem = replace(problem, classes=0)
     grown, unseen = grow_forest(problem, trees, min(1 / 3, 3 * width**-0.5), leaf_rows)
     rise, judges = np.zeros((len(blocks), len(problem))), np.zeros(len(problem), np.int64)
     answers = problem.contrasts
@@ -95,8 +98,9 @@ def _try_forest(problem: Problem, blocks: Sequence[Integers], trees: int) -> _Tr
         holds[block, position] = True
     for tree, left_out in zip((one.tree_ for one in grown), unseen, strict=True):
         rows = random.permutation(np.flatnonzero(left_out))[:JUDGED_ROWS]
-        kept = problem.inputs[rows]
-        inputs, shuffled = kept.copy(), np.roll(kept, 1, axis=0)
+        # Column by column, as they are swapped.
+        kept = np.asfortranarray(problem.inputs.take(rows, axis=0))
+        inputs, shuffled = kept.copy("F"), np.roll(kept, 1, axis=0)
         used = np.flatnonzero(holds[tree.feature[tree.feature >= 0]].any(axis=0))
         leaves = [tree.apply(inputs)]
         for block in (blocks[position] for position in used.tolist()):
@@ -105,7 +109,8 @@ def _try_forest(problem: Problem, blocks: Sequence[Integers], trees: int) -> _Tr
             inputs[:, block] = kept[:, block]
         values = tree.value[:, 0, -answers.shape[1] :]
         errors = ((values.take(leaves, axis=0) - answers[rows]) ** 2).sum(axis=2)
-        rise[np.ix_(used, rows)] += errors[1:] - errors[0]
+        for position, error in zip(used, errors[1:], strict=True):
+            rise[position][rows] += error - errors[0]
         judges[rows] += 1
     impurity = sum(one.tree_.compute_feature_importances(normalize=False) for one in grown)
     return _Trial(np.asarray(impurity), rise / (answers.var(axis=0).sum() or 1), judges)
