@@ -47,8 +47,9 @@ if results is None:
 
 charts = st.container()
 leaderboard.board(results)
-with charts:
-    leaderboard.three_charts(results)
+if len(results.ranked) > 1 or not busy:
+    with charts:
+        leaderboard.three_charts(results)
 if results.complete or not busy:
     widgets.lazy_tabs(
         "model-tabs",

@@ -3,13 +3,14 @@
 import streamlit as st
 
 from satpred.i18n import _
-from satpred.study.insights.overview import headline_of, summary_sentence
+from satpred.study.insights.overview import headline_of, key_figures, summary_sentence
 from satpred.study.insights.segments import by_category, by_period
 from satpred.study.results import open_results
 from satpred.ui import session, text
 from satpred.ui.insights import overview as cards
 from satpred.ui.insights.parts import require_explained, segment_picker
 from satpred.ui.job import job_is_busy
+from satpred.ui.preloading import preload_study
 from satpred.ui.setup import setup_screen
 from satpred.ui.start import start_screen
 
@@ -32,7 +33,7 @@ if headline is None:
     text.headline(_("No row is in this group; choose another."))
     st.stop()
 text.headline(summary_sentence(results, headline, segment))
-cards.key_figures(results, headline, segment)
+text.figures(*key_figures(results, headline, segment))
 
 left, right = st.columns(2, gap="small")
 with left, st.container(border=True, gap="xsmall", height="stretch"):
@@ -50,3 +51,5 @@ with st.container(horizontal=True):
     if trend := by_period(results, segment):
         with st.container(border=True, gap="xsmall", height="stretch"):
             cards.trend_card(trend)
+
+preload_study(results)

@@ -3,20 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from satpred.arrays import thinned
 from satpred.data.recipe import Column, Method, Recipe
 from satpred.data.schema import Fill, Kind, Role, Scaling
-from satpred.data.summary import Distribution, all_findings, distribution
+from satpred.data.summary import Distribution
 from satpred.findings import Finding
-from satpred.i18n import _, cached_wording, day, later, ngettext, number
+from satpred.i18n import _, day, later, ngettext, number
 from satpred.models.encoding import OUTLIER_FENCE
-from satpred.study.record import TABLES_IN_MEMORY, Data
+from satpred.study.record import Data
+from satpred.study.table_summary import summary_of
 
 KINDS = {
     Kind.NUMBER: later("Number"),
@@ -68,12 +67,19 @@ _IN_BRIEF = {
     "doubtful_number": later("Check the number format"),
     "doubtful_date": later("Check the date order"),
 }
-SKETCH_ROWS = 20_000
 _SKETCH_BARS = 24
 
 
 def read_sentence(rows: int, recipe: Recipe) -> str:
     columns = sum(column.derivation is None for column in recipe.columns)
+    if columns == 1:
+        return ngettext(
+            "Read {n} row and only one column; a study needs at least two.",
+            "Read {n} rows and only one column; a study needs at least two.",
+            rows,
+        )
+    if rows == 1:
+        return _("Read only one row, of {columns} columns.", columns=columns)
     if recipe.target is None:
         return _("Read {rows} rows and {columns} columns.", rows=rows, columns=columns)
     return ngettext(
@@ -86,21 +92,12 @@ def read_sentence(rows: int, recipe: Recipe) -> str:
     )
 
 
-@cached_wording(TABLES_IN_MEMORY)
 def findings_of(data: Data) -> tuple[Finding, ...]:
-    return all_findings(data.cleaned, data.recipe)
+    return summary_of(data).findings
 
 
-@lru_cache(TABLES_IN_MEMORY)
 def blanks_of(data: Data) -> dict[str, int]:
-    return {name: int(values.isna().sum()) for name, values in data.cleaned.frame.items()}
-
-
-@lru_cache(TABLES_IN_MEMORY)
-def _sketches(data: Data) -> list[Distribution]:
-    frame = data.cleaned.frame
-    sample = frame.iloc[thinned(np.arange(len(frame)), SKETCH_ROWS)]
-    return [distribution(sample[column.name], column) for column in data.recipe.columns]
+    return summary_of(data).blanks
 
 
 def bin_names(shape: Distribution, column: Column) -> list[str]:
@@ -141,14 +138,14 @@ def columns_table(data: Data) -> pd.DataFrame:
             _("Kind"): [str(KINDS[column.kind]) for column in columns],
             _("Role"): [str(ROLES[column.role]) for column in columns],
             _("Blanks"): [blanks_of(data)[column.name] for column in columns],
-            _("Values"): list(map(_examples, _sketches(data), columns)),
+            _("Values"): list(map(_examples, summary_of(data).sketches, columns)),
         }
     )
 
 
 def sketch_bars(data: Data) -> list[list[float]]:
     """Each column's distribution, scaled to its tallest bar."""
-    shapes = zip(_sketches(data), data.recipe.columns, strict=True)
+    shapes = zip(summary_of(data).sketches, data.recipe.columns, strict=True)
     bars = (() if column.unfit else _tallest(shape) for shape, column in shapes)
     return [[round(count / max(*counts, 1), 2) for count in counts] for counts in bars]
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import pandas as pd
 
-from satpred.arrays import Flags, Floats, thinned
+from satpred.arrays import Flags, Floats, Integers, thinned
 from satpred.comparison.records import scored_part
 from satpred.i18n import _, number
 from satpred.models.catalogue import BASELINE, CATALOGUE
@@ -15,22 +15,30 @@ from satpred.validation.curves import calibration, confusion, threshold_sweep
 from satpred.validation.metrics import Scored, accuracy_metric, metrics_for
 
 MOST_POINTS = 2000
+USUAL_THRESHOLD = 0.5
 AT_THRESHOLD = ("accuracy", "precision", "recall", "f1")
 
 
-def _scored(results: Results, key: str, threshold: float = 0.5) -> Scored:
+def _scored(results: Results, key: str, threshold: float = USUAL_THRESHOLD) -> Scored:
     scored = scored_part(results.dataset, results.predictions(key), results.plan.scored)
     return replace(scored, threshold=threshold)
 
 
-def confusion_table(results: Results, key: str, threshold: float = 0.5) -> pd.DataFrame:
+@lru_cache(32)
+def _confusion(results: Results, key: str, threshold: float) -> Integers:
+    return confusion(_scored(results, key, threshold))
+
+
+def confusion_table(results: Results, key: str, threshold: float = USUAL_THRESHOLD) -> pd.DataFrame:
     """A row per actual class, a column per predicted class."""
     classes = results.outcome.classes
-    counts = confusion(_scored(results, key, threshold))
+    counts = _confusion(results, key, threshold)
     return pd.DataFrame(counts, pd.Index(classes, name=_("Actual \\ predicted")), classes)
 
 
 def scores_at(results: Results, key: str, threshold: float) -> dict[str, float]:
+    if threshold == USUAL_THRESHOLD:
+        return {name: results.finished(key).scores.cv[name].value for name in AT_THRESHOLD}
     scored, metrics = _scored(results, key, threshold), metrics_for(results.outcome)
     return {name: metrics[name].estimate(scored).value for name in AT_THRESHOLD}
 

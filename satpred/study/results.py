@@ -16,6 +16,7 @@ from satpred.errors import SatpredError
 from satpred.i18n import _
 from satpred.models.catalogue import BLEND, CATALOGUE, find_model
 from satpred.study.files import fingerprint, read_json
+from satpred.study.kept import kept, kept_path
 from satpred.study.model_files import load_model
 from satpred.study.record import Data, Study
 from satpred.study.runs import (
@@ -32,6 +33,8 @@ from satpred.validation.metrics import Metric, find_metric, metrics_for
 from satpred.validation.splits import Plan
 
 MODELS_IN_MEMORY = 32
+ROWS_WORTH_KEEPING = 50_000
+"""From here on, a verdict is kept: judging reads every model's predictions."""
 
 
 @lru_cache(MODELS_IN_MEMORY)
@@ -67,7 +70,8 @@ class Results:
 
     @property
     def complete(self) -> bool:
-        return len(self.records) == len(self.run.settings.keys)
+        """The blend comes last, so a model that satpred gained since does not undo a run."""
+        return BLEND in self.records or len(self.records) == len(self.run.settings.keys)
 
     @property
     def outcome(self) -> Outcome:
@@ -151,9 +155,15 @@ class Results:
 
 @lru_cache(64)
 def _verdict(results: Results) -> Verdict:
-    return judge(
-        results.dataset, results.plan, results.records, results.metric, results.predictions
-    )
+    def compute() -> Verdict:
+        return judge(
+            results.dataset, results.plan, results.records, results.metric, results.predictions
+        )
+
+    if not results.complete or len(results.plan.part) < ROWS_WORTH_KEEPING:
+        return compute()
+    path = kept_path(results.folder, "verdict", results.records, results.metric.key)
+    return kept(path, Verdict, compute)
 
 
 def open_results(study: Study) -> Results | None:

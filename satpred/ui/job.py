@@ -11,9 +11,12 @@ from satpred.study.jobs import JobState
 from satpred.study.record import Study
 from satpred.study.runs import finished_keys, last_settings
 from satpred.study.store import is_study, open_study
+from satpred.study.table_summary import keep_summary
 from satpred.ui import session, text
 
 POLL_SECONDS = 0.25
+FIRST_MODEL_SECONDS = 0.6
+"""Run waits this long for a first result, which spares drawing the page once without any."""
 REDRAW_SECONDS = 1.5
 """Drawing charts for every model that finishes would take the cores from those that follow."""
 
@@ -44,6 +47,15 @@ def job_is_busy(study: Study) -> bool:
     return session.JOBS.state(study.folder)[0].busy
 
 
+def _start(study: Study, settings: Settings) -> Study:
+    study = session.JOBS.start(study, settings)
+    patience = time.monotonic() + FIRST_MODEL_SECONDS
+    keep_summary(study, study.data.table)
+    while time.monotonic() < patience and not finished_keys(study, settings.keys):
+        time.sleep(0.02)
+    return study
+
+
 def run_button(
     study: Study, label: str, settings: Settings | None = None, key: str = "run"
 ) -> None:
@@ -51,9 +63,7 @@ def run_button(
     session.JOBS.warm_up()
     if st.button(label, key=key, type="primary", icon=":material/play_arrow:"):
         with st.spinner(_("Preparing the rows")):
-            session.edit(
-                lambda latest: session.JOBS.start(latest, settings or last_settings(study))
-            )
+            session.edit(lambda latest: _start(latest, settings or last_settings(study)))
 
 
 def progress_panel(study: Study) -> None:

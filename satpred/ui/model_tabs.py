@@ -25,10 +25,18 @@ def _titles(results: Results, keys: list[str]) -> dict[str, str]:
 
 
 def _confusions(results: Results, keys: list[str]) -> None:
-    threshold = 0.5
+    threshold = diagnostics.USUAL_THRESHOLD
     if results.outcome.task is Task.BINARY:
         label = _("Predict “{event}” from this probability up", event=results.outcome.event_label)
-        threshold = st.slider(text.literal(label), 0.01, 0.99, 0.5, 0.01, key="threshold")
+        threshold = st.slider(
+            text.literal(label),
+            0.01,
+            0.99,
+            threshold,
+            0.01,
+            key="threshold",
+            persist_state="session",
+        )
     for column, key in zip(st.columns(max(len(keys), 2)), keys, strict=False):
         with column:
             text.section(results.title(key))
@@ -94,8 +102,9 @@ def side_by_side(results: Results) -> None:
     if keys and results.outcome.is_score:
         _errors(results, keys)
     elif keys:
-        _confusions(results, keys)
-        _curves(results, keys)
+        # A browser takes a tenth of a second over each chart, so only those on show are drawn.
+        views = {_("Confusion matrices"): _confusions, _("Curves"): _curves}
+        widgets.lazy_tabs("side-by-side", views, results, keys)
 
 
 def _tree(results: Results, root: readable.Node) -> None:

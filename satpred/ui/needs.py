@@ -4,6 +4,7 @@ import streamlit as st
 
 from satpred.i18n import _
 from satpred.study.insights.wording import caution
+from satpred.study.notices import OUT_OF_DATE
 from satpred.study.record import Study
 from satpred.study.results import Results, open_results
 from satpred.ui import session, text
@@ -24,9 +25,7 @@ def require_study() -> Study:
 def warn_if_out_of_date(results: Results) -> None:
     if results.out_of_date:
         with st.container(horizontal=True, vertical_alignment="center"):
-            text.warn(
-                _("These results are out of date: the data or its cleaning has changed since.")
-            )
+            text.warn(str(OUT_OF_DATE))
             run_button(results.study, _("Run again"), key="run-again")
 
 

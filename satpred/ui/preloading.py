@@ -1,16 +1,32 @@
-"""Loading what charts and statistics need while the user still reads the first page."""
+"""Loading what other pages need while the user still reads the first one."""
 
 import importlib
 
+import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-_LIBRARIES = ("scipy.stats", "scipy.cluster.hierarchy", "statsmodels.stats.oneway")
+from satpred.study.insights.cases import contact_order
+from satpred.study.results import Results
+
+_LIBRARIES = ("babel.dates", "scipy.stats", "scipy.cluster.hierarchy", "statsmodels.stats.oneway")
+_PRELOADED = "preloaded"
 
 
 def preload() -> None:
-    """Call it last on a page without charts. The browser fetches Plotly, several megabytes, only
-    when it meets a chart, so it is given one that the style sheet hides."""
-    st.plotly_chart(go.Figure(), key="preload", config={"staticPlot": True})
+    """Call it last on a page. The browser fetches Plotly and the grid, several megabytes, only
+    when it meets them, so it is given one of each that the style sheet hides."""
+    if not st.session_state.get(_PRELOADED):
+        with st.container(key="preload"):
+            st.plotly_chart(go.Figure(), key="preload-chart", config={"staticPlot": True})
+            st.dataframe(pd.DataFrame())
     for name in _LIBRARIES:
         importlib.import_module(name)
+    st.session_state[_PRELOADED] = True
+
+
+def preload_study(results: Results) -> None:
+    """Also the study's table and its contact list, which take a second at a million rows."""
+    preload()
+    _table = results.study.data.table
+    contact_order(results)

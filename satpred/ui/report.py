@@ -7,6 +7,7 @@ import streamlit as st
 from satpred.i18n import _
 from satpred.reports.drawing import missing_browser
 from satpred.reports.files import make_document
+from satpred.study.notices import LISTS_INDIVIDUALS
 from satpred.study.record import Study
 from satpred.study.survey.questionnaire import has_questionnaire
 from satpred.ui import text, widgets
@@ -53,7 +54,7 @@ def contents_list(study: Study, *, has_models: bool, rows: bool) -> None:
     if has_models:
         parts.append(_("The model comparison, the drivers, what to fix first and groups at risk."))
     if rows:
-        parts.append(_("This report lists individuals; share it only with those who may see them."))
+        parts.append(str(LISTS_INDIVIDUALS))
     else:
         parts.append(_("No individual's row, ID or written answer."))
     text.bullets(parts)

@@ -1,12 +1,11 @@
 """Result tables as plain HTML, in which long item texts wrap and which pastes into Word."""
 
-import html
-
 import streamlit as st
 
 from satpred.i18n import _
 from satpred.study.result_table import ResultTable, Section
 from satpred.study.sampled_rows import Coverage
+from satpred.study.table_markup import table_markup
 from satpred.ui import text, widgets
 
 _MOST_CELLS = 6_000
@@ -46,29 +45,4 @@ def sample_notice(coverage: Coverage, key: str) -> None:
 
 
 def _draw(table: ResultTable, rows: int, style: str) -> None:
-    st.html(f'<div class="sp-table {style}" tabindex="0">{_markup(table, rows)}</div>')
-
-
-def _markup(table: ResultTable, rows: int) -> str:
-    cells = table.head(rows).as_text()
-    # Remarks and advice come last, and need no room where no row has any.
-    while len(cells) and cells.shape[1] > 1 and cells.iloc[:, -1].eq("").all():
-        cells = cells.iloc[:, :-1]
-    kinds = ["sp-words" if spec is None else "" for spec in table.formats[: cells.shape[1]]]
-    head = "".join(
-        f'<th class="{kind}">{html.escape(header)}</th>'
-        for kind, header in zip(kinds, cells, strict=True)
-    )
-
-    def cell(row: int, column: int, said: str) -> str:
-        style = "sp-flagged" if (row, column) in table.flagged else kinds[column]
-        return f'<td class="{style}">{html.escape(said)}</td>'
-
-    body = "".join(
-        f"<tr>{''.join(cell(row, column, said) for column, said in enumerate(line))}</tr>"
-        for row, line in enumerate(cells.to_numpy().tolist())
-    )
-    title = html.escape(table.title)
-    return (
-        f'<table aria-label="{title}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
-    )
+    st.html(f'<div class="sp-table {style}" tabindex="0">{table_markup(table.head(rows))}</div>')

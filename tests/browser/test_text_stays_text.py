@@ -97,7 +97,9 @@ def test_awkward_words_show_literally_on_every_page_and_in_every_export(
         dashboard.go(page)
         shown = words_of(dashboard)
         exported += exports_of(dashboard)
-        for tab in dashboard.main.get_by_role("tab").all()[1:]:
+        # The tabs within the first tab come before the others, which hide them.
+        lists = dashboard.main.get_by_role("tablist").all()[::-1]
+        for tab in [tab for tabs in lists for tab in tabs.get_by_role("tab").all()[1:]]:
             tab.click()
             dashboard.settle()
             shown += words_of(dashboard)

@@ -142,14 +142,17 @@ def _by_urgency(results: Results, cases: Integers) -> Integers:
     return np.concatenate([first, cases[~bad]])
 
 
-@lru_cache(4)
 def contact_order(results: Results, with_past: bool | None = None) -> Integers:
     """Each person once, the most urgent first.
 
     `with_past` keeps those whose outcome is bad already, at the head of the list. That is the
     default for an opinion: the dissatisfied can still be called, unlike those who have left.
     """
-    with_past = is_opinion(results) if with_past is None else with_past
+    return _contact_order(results, is_opinion(results) if with_past is None else with_past)
+
+
+@lru_cache(4)
+def _contact_order(results: Results, with_past: bool) -> Integers:
     cases = predicted_cases(results)
     order = _by_urgency(results, cases[is_latest(results)[cases]])
     return order if with_past else order[~went_badly(results, observed(results)[order])]

@@ -222,3 +222,11 @@ def scales_table(results: Results) -> ResultTable:
             _("A scale's items are shuffled together, so that one cannot stand in for another.")
         ],
     )
+
+
+def effects_note(results: Results) -> str:
+    return _(
+        "Each point is the mean prediction for a sample of the rows, were they all to have "
+        "that value and all else as it is; a larger dot is a commoner value. Model: {model}.",
+        model=results.title(results.in_use),
+    )

@@ -37,9 +37,14 @@ class Trust:
     """For a score, the mean absolute error."""
 
 
-@lru_cache(64)
 def headline_of(results: Results, segment: Segment | None = None) -> Headline | None:
     """None where no row of the segment has an answer."""
+    return _headline(results, segment)
+
+
+# Cached apart, since a cache tells an argument that is left out from its default.
+@lru_cache(64)
+def _headline(results: Results, segment: Segment | None) -> Headline | None:
     if not len(cases := within(results, segment, results.dataset.labelled)):
         return None
     found = outcome_by_group(results.dataset, cases)
@@ -120,4 +125,16 @@ def trust_sentence(results: Results, trust: Trust | None) -> str:
         poor=poor_score(results),
         miss=measure.text(trust.miss),
         **counts,
+    )
+
+
+def key_figures(
+    results: Results, headline: Headline, segment: Segment | None = None
+) -> tuple[tuple[str, str, str], ...]:
+    """Cards of a title, a figure and its detail."""
+    measure, trust = measure_of(results), trust_of(results, segment)
+    hits = "–" if trust is None else _("{hits} of the top {ranked}", **vars(trust))
+    return (
+        (measure.observed, measure.text(headline.value), headline_detail(results, headline)),
+        (_("How far to trust it"), hits, trust_sentence(results, trust)),
     )

@@ -1,21 +1,15 @@
 """The slow parts of explaining a run: computed once, and kept in the run's folder."""
 
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
-from filelock import FileLock
 
 from satpred.arrays import Floats, Integers, thinned
 from satpred.comparison.workers import local_workers
 from satpred.data.scales import short_labels
 from satpred.data.schema import Field
 from satpred.data.table import find_column
-from satpred.errors import SatpredError
 from satpred.explain.changes import Change, shifts
 from satpred.explain.effects import Effect, effect_curves, improvement, is_borne_out
 from satpred.explain.groups import Group, find_groups, members
@@ -23,20 +17,16 @@ from satpred.explain.importance import Driver, Importance, measure_importance
 from satpred.explain.model import evenly_spread
 from satpred.explain.profile import Profile, profile_fields
 from satpred.explain.reasons import MOST_NAMED, Reasons, pick_background, shapley_reasons
-from satpred.study.files import fingerprint, read_json, write_json
 from satpred.study.insights.cases import contact_order, model_of, predicted_cases, predicted_focus
+from satpred.study.kept import kept, kept_path
 from satpred.study.results import Results
 
-LAYOUT = 1
-"""Raise this when a saved record changes its meaning; it is then computed afresh."""
 CURVES, CURVE_ROWS, FEWEST_CURVE_ROWS, MOST_CURVE_ROWS = 30, 20_000, 60, 300
 STEPS, STEP_ROWS, GROUP_STEP_ROWS = 20, 800, 100
 RULE_FIELDS, RULE_ROWS = 10, 40_000
 BACKGROUND_POOL = 2_000
 LISTED = 100
 """The top of the contact list, whose reasons are kept."""
-
-Record = TypeVar("Record")
 
 
 @dataclass(frozen=True)
@@ -68,27 +58,10 @@ class Explanation:
     notes: dict[int, RowNote] | None = None
 
 
-def _path(results: Results, name: str, *of: object) -> Path:
-    return results.folder / f"{name}-{fingerprint(LAYOUT, *of)}.json"
-
-
-def _kept(path: Path, kind: type[Record], compute: Callable[[], Record]) -> Record:
-    """Whoever comes second waits for the first. A folder that is read-only keeps nothing."""
-    with ExitStack() as stack:
-        with suppress(OSError):
-            stack.enter_context(FileLock(path.with_suffix(".lock")))
-        with suppress(SatpredError):
-            return read_json(path, kind)
-        record = compute()
-        with suppress(SatpredError):
-            write_json(path, record)
-        return record
-
-
 @lru_cache(8)
 def profiles_of(results: Results) -> tuple[Profile, ...]:
-    return _kept(
-        _path(results, "profiles"),
+    return kept(
+        kept_path(results.folder, "profiles"),
         tuple[Profile, ...],
         lambda: profile_fields(results.dataset, results.plan.learned),
     )
@@ -111,7 +84,10 @@ def importance_of(results: Results) -> Importance:
         with local_workers() as workers:
             return measure_importance(dataset, results.plan.learned, workers.executor, seed)
 
-    found, fields = _kept(_path(results, "importance"), Importance, measure), fields_of(results)
+    found, fields = (
+        kept(kept_path(results.folder, "importance"), Importance, measure),
+        fields_of(results),
+    )
     columns = (
         replace(driver, label=fields[driver.field].label) if len(driver.fields) == 1 else driver
         for driver in found.columns
@@ -139,7 +115,7 @@ def basis_of(results: Results) -> Basis:
         picked = pick_background(rows, focus, named, profiles_of(results))
         return Basis(tuple(named), tuple(pool[picked].tolist()))
 
-    return _kept(_path(results, "basis", results.finished()), Basis, choose)
+    return kept(kept_path(results.folder, "basis", results.finished()), Basis, choose)
 
 
 def reasons_for(results: Results, matrix: Floats, folds: Integers) -> Reasons:
@@ -208,19 +184,19 @@ def _explain(results: Results) -> Explanation:
 
 @lru_cache(8)
 def explanation_of(results: Results) -> Explanation:
-    path = _path(results, "explanation", results.finished())
-    return _kept(path, Explanation, lambda: _explain(results))
+    path = kept_path(results.folder, "explanation", results.finished())
+    return kept(path, Explanation, lambda: _explain(results))
 
 
 def is_explained(results: Results) -> bool:
-    return _path(results, "explanation", results.finished()).exists()
+    return kept_path(results.folder, "explanation", results.finished()).exists()
 
 
 @lru_cache(256)
 def effect_of(results: Results, field: int) -> Effect | None:
     """A weak driver's curve is not kept, and is computed when asked for."""
-    kept = (effect for effect in explanation_of(results).effects if effect.field == field)
-    return next(kept, None) or next(iter(curves_for(results, [field])), None)
+    drawn = (effect for effect in explanation_of(results).effects if effect.field == field)
+    return next(drawn, None) or next(iter(curves_for(results, [field])), None)
 
 
 def driver_of(results: Results, column: str) -> Driver:

@@ -11,6 +11,7 @@ from satpred.data.schema import Kind, Role
 from satpred.i18n import _, ngettext
 from satpred.study.columns import FILLS, KINDS, ROLES, outlier_count
 from satpred.study.record import Data
+from satpred.study.table_summary import cleaned_column
 from satpred.ui import session, text
 from satpred.ui.data.steps import apply, choice, switch
 
@@ -45,7 +46,10 @@ def _doubts(data: Data, column: Column) -> None:
     if column.kind is Kind.DATE and data.table.dates(name).doubtful:
         orders = {True: _("Day first"), False: _("Month first")}
         choice(_("Date order"), orders, column.day_first, column_edits.with_day_first, name)
-    if column.kind is Kind.NUMBER and (numbers := data.table.numbers(name)).doubtful is not None:
+    if (
+        column.kind is Kind.NUMBER
+        and (numbers := data.table.numbers(name, column.unit)).doubtful is not None
+    ):
         formats = {True: _("The mark separates thousands"), False: _("The mark starts decimals")}
         chosen = numbers.are_thousands(column.typical)
         choice(_("Number format"), formats, chosen, column_edits.with_thousands, name)
@@ -54,7 +58,7 @@ def _doubts(data: Data, column: Column) -> None:
 def _number_choices(data: Data, column: Column) -> None:
     choice(_("Fill blanks with"), FILLS, column.fill, column_edits.with_fill, (column.name,))
     if column.kind is Kind.NUMBER:
-        count = outlier_count(data.cleaned.frame[column.name])
+        count = outlier_count(cleaned_column(data, column.name))
         label = ngettext("Cap outliers ({n} value)", "Cap outliers ({n} values)", count)
         switch(label, column.cap_outliers, column_edits.with_capping, (column.name,))
 

@@ -9,7 +9,6 @@ from satpred.data.recipe import Column
 from satpred.data.summary import distribution, mean_of
 from satpred.i18n import _, rounded
 from satpred.study.columns import (
-    SKETCH_ROWS,
     bin_names,
     blanks_of,
     columns_table,
@@ -17,6 +16,7 @@ from satpred.study.columns import (
     what_was_done,
 )
 from satpred.study.record import Data, Study
+from satpred.study.table_summary import SKETCH_ROWS, cleaned_column, summary_of
 from satpred.ui import text, widgets
 from satpred.ui.data.column_controls import column_controls
 
@@ -65,7 +65,7 @@ def _listing(data: Data) -> None:
             selection_mode="single-cell",
         )
         with st.container(horizontal=True, vertical_alignment="center"):
-            if len(data.cleaned.frame) > SKETCH_ROWS:
+            if summary_of(data).rows_in_use > SKETCH_ROWS:
                 text.aside(
                     _(
                         "Click a column to change it below. The small charts and the ranges come "
@@ -79,7 +79,7 @@ def _listing(data: Data) -> None:
 
 
 def _picture(data: Data, column: Column) -> None:
-    values = data.cleaned.frame[column.name]
+    values = cleaned_column(data, column.name)
     blanks, mean = blanks_of(data)[column.name], mean_of(values, column)
     counts = {"filled": len(values) - blanks, "blanks": blanks}
     if mean is None:

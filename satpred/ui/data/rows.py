@@ -11,6 +11,7 @@ from satpred.data.table import quoted
 from satpred.i18n import _
 from satpred.study.columns import FILLS, SCALINGS, findings_of, value_text
 from satpred.study.record import Data, Study
+from satpred.study.table_summary import summary_of
 from satpred.ui import session, text, widgets
 from satpred.ui.data.steps import apply, choice, switch
 
@@ -20,7 +21,7 @@ _ABOUT_ROWS = ("rows_filtered", "repeats_dropped", "copies", "same_answers", "sh
 
 def rows_tab(study: Study) -> None:
     data, recipe = study.data, study.data.recipe
-    kept, rows = len(data.cleaned.frame), len(data.table)
+    kept, rows = summary_of(data).rows_in_use, len(data.table)
     text.say(_("{kept} of the {rows} rows are in use.", kept=kept, rows=rows))
     text.bullets(found.message for found in findings_of(data) if found.code in _ABOUT_ROWS)
     left, right = st.columns(2, border=True)

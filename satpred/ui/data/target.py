@@ -7,6 +7,7 @@ from satpred.data.schema import Role
 from satpred.i18n import _
 from satpred.study.columns import blanks_of
 from satpred.study.record import Data, Study
+from satpred.study.table_summary import cleaned_column, summary_of
 from satpred.ui import text, widgets
 from satpred.ui.data.steps import apply
 from satpred.ui.setup import target_controls
@@ -50,7 +51,7 @@ def _from_cut(data: Data) -> None:
         upper_half = column.scores[(len(column.scores) + 1) // 2]
         threshold = widgets.pick(_("This value or more"), points, upper_half, key)
     else:
-        middle = float(data.cleaned.frame[column.name].median())
+        middle = float(cleaned_column(data, column.name).median())
         threshold = st.number_input(_("This value or more"), value=middle, format="%g", key=key)
     if st.button(_("Predict this cut")):
         apply(with_cut_target, column.name, threshold)
@@ -61,7 +62,7 @@ def _from_filled(data: Data) -> None:
     partly_filled = {
         column.name: column.label
         for column in data.recipe.columns
-        if not column.derivation and 0 < blanks_of(data)[column.name] < len(data.cleaned.frame)
+        if not column.derivation and 0 < blanks_of(data)[column.name] < summary_of(data).rows_in_use
     }
     if not partly_filled:
         text.aside(_("No column is filled for only some rows."))

@@ -81,13 +81,7 @@ def effects_tab(results: Results) -> None:
                 text.aside(curve.sentence)
                 chart = effect_chart(curve, drivers.curve_limits(results))
                 widgets.chart(chart, curve.table.frame, f"effect-{curve.effect.field + 1}")
-    text.aside(
-        _(
-            "Each point is the mean prediction for a sample of the rows, were they all to have "
-            "that value and all else as it is; a larger dot is a commoner value. Model: {model}.",
-            model=results.title(results.in_use),
-        )
-    )
+    text.aside(drivers.effects_note(results))
 
 
 def priorities_tab(results: Results) -> None:

@@ -5,11 +5,10 @@ import streamlit as st
 from satpred.charts.decisions import MOST_ANSWERS, ranking_chart, trend_chart
 from satpred.charts.drivers import leading_chart
 from satpred.i18n import _
-from satpred.study.insights import overview, priorities, segments
+from satpred.study.insights import priorities, segments
 from satpred.study.insights.changeable import is_confirmed
 from satpred.study.insights.drivers import importance_table, kept_curves, top_drivers
 from satpred.study.insights.segments import Segment
-from satpred.study.insights.wording import measure_of
 from satpred.study.results import Results
 from satpred.ui import text, widgets
 from satpred.ui.insights.parts import fix_list, group_list
@@ -21,19 +20,6 @@ def _heading(name: str, title: str, page: str, link: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key=f"heading-{name}"):
         text.section(title)
         st.page_link(f"pages/{page}.py", label=link)
-
-
-def key_figures(results: Results, headline: overview.Headline, segment: Segment | None) -> None:
-    measure, trust = measure_of(results), overview.trust_of(results, segment)
-    hits = "–" if trust is None else _("{hits} of the top {ranked}", **vars(trust))
-    text.figures(
-        (
-            measure.observed,
-            measure.text(headline.value),
-            overview.headline_detail(results, headline),
-        ),
-        (_("How far to trust it"), hits, overview.trust_sentence(results, trust)),
-    )
 
 
 def drivers_card(results: Results, segment: Segment | None) -> None:
