@@ -12,13 +12,13 @@ import os
 import shutil
 import statistics
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from playwright.sync_api import sync_playwright
 
+from benchmarks.pages import link_to, seconds_until
 from satpred.data.table import table_from_frame
 from satpred.study.library import study_from_table
 from tests.browser.driver import Dashboard, Server
@@ -49,24 +49,15 @@ def synthetic_table(rows: int, columns: int) -> pd.DataFrame:
     return pd.DataFrame(cells | {TARGET: pd.Series(score.astype(int)).astype("str")})
 
 
-def seconds_until_drawn(tab: Dashboard, control, charts: list[str]) -> float:
-    start = time.perf_counter()
-    control.click()
-    tab.page.wait_for_function(DRAWN, arg=charts)
-    seconds = time.perf_counter() - start
-    tab.settle()
-    return seconds
-
-
 def open_once(browser, study: Path) -> tuple[float, float, bool]:
     with Server(study.parent) as server, Dashboard(browser, server) as tab:
         tab.context.unroute_all()  # Intercepting requests slows them, and turns the cache off.
         tab.visit(study=study)
-        link = tab.page.get_by_test_id("stSidebarNav").get_by_text("Correlations")
-        opening = seconds_until_drawn(tab, link, ["with-target", "target-by-answer"])
+        link = link_to(tab, "Correlations")
+        opening = seconds_until(tab, link, DRAWN, ["with-target", "target-by-answer"])
         says_sampled = tab.main.get_by_text("From a random sample").count() > 0
         heatmap = tab.page.get_by_role("tab", name="Heatmap")
-        return opening, seconds_until_drawn(tab, heatmap, ["correlations"]), says_sampled
+        return opening, seconds_until(tab, heatmap, DRAWN, ["correlations"]), says_sampled
 
 
 def main() -> None:

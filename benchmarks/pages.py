@@ -56,15 +56,23 @@ def new_tab(stack: ExitStack, browser, server: Server) -> Dashboard:
     return tab
 
 
-def open_page(tab: Dashboard, title: str) -> float:
-    link = tab.page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True)
-    link.hover()
+def seconds_until(tab: Dashboard, control, drawn: str, argument) -> float:
+    """From a click on the control until the page's function `drawn` holds."""
+    control.hover()
     started = time.perf_counter()
-    link.click()
-    tab.page.wait_for_function(DRAWN, arg=title)
+    control.click()
+    tab.page.wait_for_function(drawn, arg=argument)
     seconds = time.perf_counter() - started
     tab.settle()
     return seconds
+
+
+def link_to(tab: Dashboard, title: str):
+    return tab.page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True)
+
+
+def open_page(tab: Dashboard, title: str) -> float:
+    return seconds_until(tab, link_to(tab, title), DRAWN, title)
 
 
 def change_a_field(tab: Dashboard, value: float) -> list[float]:
@@ -84,11 +92,13 @@ def time_a_run(tab: Dashboard, file: Path) -> None:
     time.sleep(3)  # As long as a user takes to check the settings.
     started = time.perf_counter()
     tab.page.locator(".st-key-run button").click()
-    tab.page.locator(".sp-table tbody tr").first.wait_for()
+    # A locator looks ever more seldom, up to half a second apart; a function, at every frame.
+    wait = tab.page.wait_for_function
+    wait("document.querySelector('.sp-table tbody tr')")
     print(f"Run to the first row: {time.perf_counter() - started:.2f} s")
-    tab.page.get_by_text("is best, with").wait_for()
+    wait("document.querySelector('.sp-headline')?.textContent.includes('is best')", polling=50)
     compared = time.perf_counter()
-    tab.sidebar.get_by_test_id("stProgress").wait_for(state="detached")
+    wait("!document.querySelector('[data-testid=stProgress]')", polling=50)
     print(f"Models {compared - started:.1f} s, then drivers {time.perf_counter() - compared:.1f} s")
 
 

@@ -8,14 +8,14 @@ The aim is a ratio of 3 or less.
 
 import argparse
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+
+from benchmarks.processes import SATPRED, measure
 
 TARGET = "Churn"
 
@@ -46,12 +46,6 @@ def synthetic_table(rows: int) -> pd.DataFrame:
     return pd.DataFrame(cells | {TARGET: np.where(risk > 2, "Yes", "No")})
 
 
-def seconds(command: list[str]) -> float:
-    start = time.perf_counter()
-    subprocess.run([sys.executable, *command], check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1_000_000)
@@ -60,13 +54,20 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "synthetic.csv"
         synthetic_table(options.rows).to_csv(file, index=False)
-        inspect = ["-m", "satpred", "inspect", str(file), "--json"]
+        inspect = [*SATPRED, "inspect", str(file), "--json"]
         commands = {
-            "pandas.read_csv": ["-c", f"import pandas; pandas.read_csv({str(file)!r})"],
+            "pandas.read_csv": [
+                sys.executable,
+                "-c",
+                f"import pandas; pandas.read_csv({str(file)!r})",
+            ],
             "satpred inspect": inspect,
             "satpred inspect --target": [*inspect, "--target", TARGET],
         }
-        runs = [list(map(seconds, commands.values())) for _run in range(1 + options.repeats)]
+        runs = [
+            [measure(*command).seconds for command in commands.values()]
+            for _run in range(1 + options.repeats)
+        ]
         print(f"{options.rows:,} rows x 25 columns, {file.stat().st_size / 1e6:.0f} MB")
     medians = [statistics.median(times) for times in zip(*runs[1:], strict=True)]
     for name, median in zip(commands, medians, strict=True):
