@@ -94,11 +94,11 @@ def time_a_run(tab: Dashboard, file: Path) -> None:
     tab.page.locator(".st-key-run button").click()
     # A locator looks ever more seldom, up to half a second apart; a function, at every frame.
     wait = tab.page.wait_for_function
-    wait("document.querySelector('.sp-table tbody tr')")
+    wait("() => document.querySelector('.sp-table tbody tr')")
     print(f"Run to the first row: {time.perf_counter() - started:.2f} s")
-    wait("document.querySelector('.sp-headline')?.textContent.includes('is best')", polling=50)
+    wait("() => /is best/.test(document.querySelector('.sp-headline')?.textContent)", polling=50)
     compared = time.perf_counter()
-    wait("!document.querySelector('[data-testid=stProgress]')", polling=50)
+    wait("() => !document.querySelector('[data-testid=stProgress]')", polling=50)
     print(f"Models {compared - started:.1f} s, then drivers {time.perf_counter() - compared:.1f} s")
 
 
