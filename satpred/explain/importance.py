@@ -109,7 +109,7 @@ def _try_forest(problem: Problem, blocks: Sequence[Integers], trees: int) -> _Tr
             inputs[:, block] = kept[:, block]
         values = tree.value[:, 0, -answers.shape[1] :]
         errors = ((values.take(leaves, axis=0) - answers[rows]) ** 2).sum(axis=2)
-        for position, error in zip(used, errors[1:], strict=True):
+        for position, error in zip(used.tolist(), errors[1:], strict=True):
             rise[position][rows] += error - errors[0]
         judges[rows] += 1
     impurity = sum(one.tree_.compute_feature_importances(normalize=False) for one in grown)
