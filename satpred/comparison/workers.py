@@ -1,5 +1,6 @@
 """Where fit tasks run: on this machine's cores, or on a cluster."""
 
+import importlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
@@ -69,6 +70,8 @@ def workers_at(cluster: str | None) -> AbstractContextManager[Workers]:
 def fitting_workers(dataset: Dataset, cluster: str | None = None) -> Iterator[Workers]:
     processes = pool.running()
     if cluster is None and processes and dataset.matrix.size <= MOST_COPIED_CELLS:
+        # Scoring needs it, and the processes are still loading their own libraries.
+        importlib.import_module("scipy.special")
         try:
             with single_threaded():
                 yield Workers(processes, pool.size())

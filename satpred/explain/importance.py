@@ -87,9 +87,6 @@ class _Trial:
 def _try_forest(problem: Problem, blocks: Sequence[Integers], trees: int) -> _Trial:
     width, random = problem.inputs.shape[1], np.random.default_rng(problem.seed)
     leaf_rows = int(np.clip(len(problem) // 200, 2, 15))
-    if problem.classes == 2:
-        # On 0 and 1, squared error picks the splits that Gini would, a sixth faster.
-        problem = replace(problem, classes=0)
     grown, unseen = grow_forest(problem, trees, min(1 / 3, 3 * width**-0.5), leaf_rows)
     rise, judges = np.zeros((len(blocks), len(problem))), np.zeros(len(problem), np.int64)
     answers = problem.contrasts
@@ -107,7 +104,7 @@ def _try_forest(problem: Problem, blocks: Sequence[Integers], trees: int) -> _Tr
             inputs[:, block] = shuffled[:, block]
             leaves.append(tree.apply(inputs))
             inputs[:, block] = kept[:, block]
-        values = tree.value[:, 0, -answers.shape[1] :]
+        values = tree.value[:, 0]
         errors = ((values.take(leaves, axis=0) - answers[rows]) ** 2).sum(axis=2)
         for position, error in zip(used.tolist(), errors[1:], strict=True):
             rise[position][rows] += error - errors[0]

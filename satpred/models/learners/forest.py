@@ -25,8 +25,12 @@ def grow_forest(
 ) -> tuple[list[Any], Flags]:
     """Fitted scikit-learn trees, and for each the rows it did not see.
 
-    Groups are drawn whole, since a row is not out of the bag while its copy is in it.
+    Groups are drawn whole, since a row is not out of the bag while its copy is in it. For
+    yes/no, a node holds the event's share alone: on 0 and 1, squared error picks the splits that
+    Gini would, and sooner.
     """
+    if problem.classes == 2:
+        problem = replace(problem, classes=0)
     random = np.random.RandomState(problem.seed)
     unit = np.arange(len(problem))
     if problem.groups is not None:
@@ -44,18 +48,26 @@ def grow_forest(
     return grown, np.array(unseen)
 
 
+def _joined(grown: list[Any], classes: int) -> Trees:
+    trees = Trees.of(grown)
+    if classes == 2:
+        return replace(trees, values=np.hstack([1 - trees.values, trees.values]))
+    return trees
+
+
 def _forest(problem: Problem, tuner: Tuner, splitter: str, fewest: int, usual: float) -> Form:
     count = int(tuner.given("trees", 100 if problem.thorough else 40))
     leaf_rows = int(tuner.given("leaf_rows", fewest))
 
     def fit(rows: Problem, share: float) -> Form:
-        return Trees.of(grow_forest(rows, max(count // 12, 1), share, leaf_rows, splitter)[0])
+        few = grow_forest(rows, max(count // 12, 1), share, leaf_rows, splitter)[0]
+        return _joined(few, rows.classes)
 
     share = tuner.try_each("field_share", tuner.effort([usual], [usual / 2, usual, usual * 2]), fit)
     grown, unseen = grow_forest(problem, count, share, leaf_rows, splitter)
     if len(problem) > MOST_DRAWS * (3 if problem.thorough else 1):
         tuner.notes.append(later("Each tree grows on a sample of the rows."))
-    forest = Trees.of(grown)
+    forest = _joined(grown, problem.classes)
 
     judged = np.flatnonzero(unseen.any(axis=0))[:OUT_OF_BAG_ROWS]
     if "shrinkage" in problem.fixed or not len(judged):
