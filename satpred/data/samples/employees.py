@@ -67,7 +67,7 @@ def _expected(cases: pd.DataFrame) -> Floats:
     odds = (
         -3.9
         # Low pay weighs more on those with a higher degree.
-        + below_top_pay * (0.95 + by_level(cases[EDUCATION], {"Master": 0.7, "PhD": 0.9}))
+        + below_top_pay * (0.95 + by_level(cases[EDUCATION], {"Master": 0.55, "PhD": 1.35}))
         + 2.2 * logistic((numbers(cases[OVERTIME], blank=12) - 25) / 3)
         + 1.9 * np.exp(-service / 2.5)
         + by_level(cases[BENCHED], {"Yes": 1.1})
