@@ -36,10 +36,10 @@ class ID3Classifier(MultiwayClassifier):
 
     def _number_column(self, values: Floats) -> Column:
         check_scalar(self.bins, "bins", Integral, min_val=2)
-        edges = np.unique(values)[:-1]
+        ordered = np.sort(values)
+        edges = ordered[:-1][ordered[:-1] < ordered[1:]]
         if len(edges) >= self.bins:
-            shares = np.arange(1, self.bins) / self.bins
-            quantiles = np.quantile(values, shares, method="inverted_cdf")
+            quantiles = ordered[(np.arange(1, self.bins) * len(ordered) - 1) // self.bins]
             # An edge at the largest value would part nothing, however common that value is.
             edges = np.unique(np.minimum(quantiles, edges[-1]))
         return Column(np.append(-np.inf, edges), np.append(edges, np.inf))

@@ -43,7 +43,7 @@ class _Setup:
             "max_delta_step": 2.0 if problem.classes else 0.0,
             "min_data_in_leaf": 3,
             "min_data_in_bin": 1,
-            "max_bin": 63,
+            "max_bin": int(np.clip(len(problem) // 8, 15, 63)),
             "max_cat_to_onehot": 12,
             "min_data_per_group": int(np.clip(len(problem) // 30, 2, 50)),
             "seed": problem.seed,
