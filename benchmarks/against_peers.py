@@ -1,6 +1,6 @@
 """`satpred compare` against LazyPredict, PyCaret and AutoGluon, in time and in test loss.
 
-    python -m benchmarks.against_peers FOLDER [--splits 3] [--tools quick,thorough,...]
+    python -m benchmarks.against_peers FOLDER [--tables FILE] [--splits 3] [--tools quick,...]
 
 Every tool gets the same cleaned CSV of a random 70% of the rows, and predicts the other 30%.
 """
@@ -44,9 +44,13 @@ def peer_python(name: str) -> Path:
     return environment / "bin" / "python"
 
 
-def cleaned_table(file: Path, target: str, mean_of=(), features="") -> tuple[pd.DataFrame, str]:
+def cleaned_table(
+    file: Path, target: str, mean_of=(), features="", copies=True
+) -> tuple[pd.DataFrame, str]:
     """Features without IDs, and the target as `y`: a score, or 0 and 1."""
     table = read_table(file)
+    if not copies:
+        table = table_from_frame(table.cells.drop_duplicates(), "")
     if mean_of:
         score = table.cells[mean_of].astype(float).mean(axis=1)
         table = table_from_frame(table.cells.filter(regex=features).assign(**{target: score}), "")
@@ -105,13 +109,18 @@ def summarise(runs: pd.DataFrame) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--tables", type=Path, help="a list like benchmarks/tables.toml")
     parser.add_argument("--splits", type=int, default=3)
     parser.add_argument("--tools", default=",".join(TOOLS))
     options = parser.parse_args()
     tools, own = options.tools.split(","), options.folder / "tables.toml"
-    tables = tomllib.loads((own if own.exists() else HERE / "tables.toml").read_text())
+    listed = options.tables or (own if own.exists() else HERE / "tables.toml")
+    tables = tomllib.loads(listed.read_text(encoding="utf-8"))
     pythons = {peer: peer_python(peer) for peer in PACKAGES if peer in options.tools}
-    frames = {name: cleaned_table(options.folder / name, **given) for name, given in tables.items()}
+    frames = {
+        name: cleaned_table(options.folder / given.pop("file", name), **given)
+        for name, given in tables.items()
+    }
     runs = []
     for split in range(options.splits):
         print_reference()

@@ -6,7 +6,6 @@ HOME is the folder that `benchmarks.scale --keep` left, with its studies and tab
 """
 
 import argparse
-import re
 import shutil
 import statistics
 import time
@@ -15,7 +14,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.processes import print_reference
+from benchmarks.processes import print_reference, status_megabytes
 from benchmarks.scale import SMALL
 from tests.browser.driver import Dashboard, Server
 
@@ -137,8 +136,7 @@ def watch_memory(tab: Dashboard, study: Path) -> None:
     for number in range(20):
         copy = shutil.copytree(study, study.with_name(f"copy-{number}"))
         tab.visit("what_if", copy)
-        status = Path(f"/proc/{tab.server.process.pid}/status").read_text()
-        held.append(int(re.search(r"VmRSS:\s*(\d+)", status)[1]) // 1024)
+        held.append(round(status_megabytes(tab.server.process.pid, "VmRSS")))
         shutil.rmtree(copy)
     print(f"Server memory after 5, 10, 15 and 20 studies: {held[4::5]} MB")
 

@@ -5,8 +5,13 @@ import re
 import statistics
 import subprocess
 import sys
+import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
 
 SATPRED = (sys.executable, "-m", "satpred")
 # A fixed piece of interpreter and matrix work, to tell a slow day from a slow program.
@@ -23,10 +28,25 @@ class Cost:
     output: str
 
 
-def measure(*command, folder=None) -> Cost:
+def status_megabytes(pid: int, entry: str) -> float:
+    found = re.search(rf"{entry}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(found[1]) / 1024 if found else 0.0
+
+
+def _watch_peaks(process: subprocess.Popen, peaks: dict[int, float]) -> None:
+    """Of the process and its helpers. Their sum counts shared pages again, so it errs high."""
+    while process.poll() is None:
+        with suppress(psutil.Error, OSError):
+            parent = psutil.Process(process.pid)
+            for one in (parent, *parent.children(recursive=True)):
+                peaks[one.pid] = max(peaks.get(one.pid, 0), status_megabytes(one.pid, "VmHWM"))
+        time.sleep(0.2)
+
+
+def measure(*command, folder=None, memory=False) -> Cost:
     """From start to exit, or to the moment that the process prints as `trained_at`."""
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
-    started = time.time()
+    started, peaks = time.time(), {}
     with subprocess.Popen(
         list(map(str, command)),
         stdout=subprocess.PIPE,
@@ -35,14 +55,15 @@ def measure(*command, folder=None) -> Cost:
         cwd=folder,
         env=environment,
     ) as process:
+        if memory:
+            threading.Thread(target=_watch_peaks, args=(process, peaks), daemon=True).start()
         output = process.stdout.read()
-        _pid, status, usage = os.wait4(process.pid, 0)
     ended = time.time()
-    if status:
+    if process.returncode:
         raise RuntimeError(f"{command} failed:\n{output[-2000:]}")
     if stamp := re.search(r"trained_at=([\d.]+)", output):
         ended = float(stamp[1])
-    return Cost(ended - started, usage.ru_maxrss / 1024, output)
+    return Cost(ended - started, sum(peaks.values()), output)
 
 
 def median_seconds(*command, repeats: int = 3) -> float:

@@ -19,11 +19,11 @@ SMALL = 7000
 def make_study(folder: Path, rows: int) -> Path:
     file, study = folder / f"{rows}.csv", folder / f"study-{rows}"
     synthetic_table(rows).to_csv(file, index=False)
-    cost = measure(*SATPRED, "compare", file, "--target", TARGET, "--out", study)
+    cost = measure(*SATPRED, "compare", file, "--target", TARGET, "--out", study, memory=True)
     print(
         f"compare, {rows:,} rows x 25: {cost.seconds:.1f} s, {cost.megabytes:,.0f} MB", flush=True
     )
-    cost = measure(*SATPRED, "drivers", study)
+    cost = measure(*SATPRED, "drivers", study, memory=True)
     print(f"  then drivers: {cost.seconds:.1f} s, {cost.megabytes:,.0f} MB", flush=True)
     return study
 
@@ -45,14 +45,15 @@ def time_predict(study: Path, file: Path, rows: int, copies: int) -> None:
                 if copy:
                     part.readline()
                 shutil.copyfileobj(part, whole)
-    cost = measure(*SATPRED, "predict", study, repeated, "--out", file.with_name("scored.csv"))
+    scored = file.with_name("scored.csv")
+    cost = measure(*SATPRED, "predict", study, repeated, "--out", scored, memory=True)
     total = rows * copies
     print(
         f"predict, {total:,} rows: {total / cost.seconds:,.0f} rows/s, {cost.megabytes:,.0f} MB",
         flush=True,
     )
     repeated.unlink()
-    file.with_name("scored.csv").unlink()
+    scored.unlink()
 
 
 def main() -> None:

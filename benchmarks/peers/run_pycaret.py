@@ -1,10 +1,14 @@
 """PyCaret: `compare_models` on five folds, choosing by the benchmark's own loss where it can."""
 
 import importlib
+import os
 
 import common
 import pandas as pd
 
+# Its parallel folds each start LightGBM on every core. Threads that spin while they wait would
+# make it several times slower than it need be.
+os.environ["OMP_WAIT_POLICY"] = "passive"
 given = common.arguments()
 is_score = given.task == "regression"
 caret = importlib.import_module("pycaret.regression" if is_score else "pycaret.classification")
