@@ -11,8 +11,8 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
 
 MOST_PROCESSES = 8
 _LIBRARIES = "satpred.comparison.pool_libraries"
@@ -37,6 +37,15 @@ def running() -> Executor | None:
     return _running[-1] if _running else None
 
 
+def start_all() -> None:
+    """Ahead of the first fits. Copies of one process must wait here until it has loaded."""
+    if executor := running():
+        # The first fit meets the same fault, where there is someone to tell.
+        with suppress(OSError, BrokenExecutor):
+            for _process in range(size()):
+                executor.submit(int)
+
+
 def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
@@ -57,11 +66,7 @@ def _start(method: str) -> ProcessPoolExecutor:
         # One process loads the libraries, and the others are copies of it.
         context.set_forkserver_preload([_LIBRARIES])
         forkserver.ensure_running()
-    executor = ProcessPoolExecutor(size(), context, _begin)
-    if method == "spawn":
-        for _process in range(size()):
-            executor.submit(int)
-    return executor
+    return ProcessPoolExecutor(size(), context, _begin)
 
 
 @contextmanager
@@ -76,6 +81,8 @@ def fitting_processes(
         yield
         return
     try:
+        if method == "spawn":
+            start_all()
         yield
     finally:
         # They hold nothing that is not on disk or abandoned, and may be deep in a fit.

@@ -15,7 +15,6 @@ from satpred.arrays import Flags, Floats, Integers, thinned
 from satpred.data.schema import Dataset
 from satpred.models.encoding import View
 from satpred.models.fitting import prepare_training
-from satpred.models.learners.forest import grow_forest
 from satpred.models.problem import Problem
 from satpred.stats.association import correlation_ratio
 from satpred.stats.correlation import Method, correlate_with
@@ -85,6 +84,9 @@ class _Trial:
 
 
 def _try_forest(problem: Problem, blocks: Sequence[Integers], trees: int) -> _Trial:
+    # Not at the top: pages that only show saved drivers would wait a second for scikit-learn.
+    from satpred.models.learners.forest import grow_forest
+
     width, random = problem.inputs.shape[1], np.random.default_rng(problem.seed)
     leaf_rows = int(np.clip(len(problem) // 200, 2, 15))
     grown, unseen = grow_forest(problem, trees, min(1 / 3, 3 * width**-0.5), leaf_rows)

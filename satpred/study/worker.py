@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import msgspec
 
-from satpred.comparison.pool import fitting_processes
+from satpred.comparison.pool import fitting_processes, start_all
 from satpred.comparison.workers import ProcessLostError
 from satpred.errors import SatpredError
 from satpred.i18n import _, speaking
@@ -22,7 +22,7 @@ from satpred.study.results import open_results
 from satpred.study.store import is_study, open_study
 from satpred.study.training import complete_run, sole_trainer
 
-NICENESS = 5
+NICENESS = 10
 
 
 def _end_with_server(orders: BinaryIO) -> None:
@@ -82,6 +82,7 @@ def main() -> None:
         os.nice(NICENESS)
     with fitting_processes():
         load_learners()
+        start_all()
         if line := orders.readline():
             threading.Thread(target=_end_with_server, args=(orders,), daemon=True).start()
             order = msgspec.json.decode(line, type=Order)

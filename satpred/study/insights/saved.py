@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from satpred.arrays import Floats, Integers, thinned
-from satpred.comparison.workers import local_workers
+from satpred.comparison.workers import fitting_workers
 from satpred.data.scales import short_labels
 from satpred.data.schema import Field
 from satpred.data.table import find_column
@@ -81,7 +81,7 @@ def importance_of(results: Results) -> Importance:
 
     def measure() -> Importance:
         dataset, seed = results.dataset, results.run.settings.seed
-        with local_workers() as workers:
+        with fitting_workers(dataset) as workers:
             return measure_importance(dataset, results.plan.learned, workers.executor, seed)
 
     found, fields = (
