@@ -14,7 +14,8 @@ from satpred.study.store import is_study, open_study
 from satpred.study.table_summary import keep_summary
 from satpred.ui import session, text
 
-POLL_SECONDS = 0.25
+EAGER_POLL_SECONDS, POLL_SECONDS = 0.25, 0.6
+"""For the first result and the drivers, and between them: a look costs the browser 0.1 s."""
 FIRST_MODEL_SECONDS = 0.6
 """Run waits this long for a first result, which spares drawing the page once without any."""
 REDRAW_SECONDS = 1.5
@@ -72,7 +73,6 @@ def progress_panel(study: Study) -> None:
     st.progress(progress.done / progress.total, progress.wording)
 
 
-@st.fragment(run_every=POLL_SECONDS)
 def _watch(study: Study, drawn: _Progress, drawn_at: float) -> None:
     # Someone else may have deleted the study, or started another run of it.
     if not is_study(study.folder) or open_study(study.folder).manifest.run != study.manifest.run:
@@ -92,7 +92,10 @@ def job_status(study: Study) -> None:
         text.fault(reason)
         run_button(study, _("Try again"), key="run-failed")
     if state.busy:
-        _watch(study, _progress(study), time.monotonic())
+        drawn = _progress(study)
+        eager = state is JobState.RUNNING and drawn.done in (0, drawn.total)
+        watch = st.fragment(_watch, run_every=EAGER_POLL_SECONDS if eager else POLL_SECONDS)
+        watch(study, drawn, time.monotonic())
     if state in (JobState.QUEUED, JobState.RUNNING):
         st.button(
             _("Stop"),

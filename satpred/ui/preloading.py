@@ -9,7 +9,13 @@ import streamlit as st
 from satpred.study.insights.cases import contact_order
 from satpred.study.results import Results
 
-_LIBRARIES = ("babel.dates", "scipy.stats", "scipy.cluster.hierarchy", "statsmodels.stats.oneway")
+_LIBRARIES = (
+    "babel.dates",
+    "lightgbm",
+    "sklearn.tree",
+    "scipy.cluster.hierarchy",
+    "statsmodels.stats.oneway",
+)
 _PRELOADED = "preloaded"
 
 
