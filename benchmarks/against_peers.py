@@ -59,9 +59,8 @@ def cleaned_table(
     if len(dataset.outcome.classes) > 2:
         raise SystemExit(f"{file.name}: the benchmark takes scores and yes/no targets")
     frame = clean(table, recipe).frame[[column.name for column in recipe.features]]
-    return frame.assign(y=dataset.truth).dropna(
-        subset="y"
-    ).convert_dtypes(), dataset.outcome.task.value
+    answered = frame.copy().assign(y=dataset.truth).dropna(subset="y")
+    return answered.convert_dtypes(), dataset.outcome.task.value
 
 
 def run_tool(tool: str, pythons: dict[str, Path], task: str, folder: Path) -> tuple[float, float]:

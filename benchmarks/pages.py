@@ -106,7 +106,11 @@ def time_a_study(tab: Dashboard, study: Path) -> None:
     tab.page.on(
         "websocket", lambda line: line.on("framereceived", lambda sent: sizes.append(len(sent)))
     )
-    tab.visit(study=study)
+    started = time.perf_counter()
+    tab.page.goto(f"{tab.server.url}/?study={study.name}")
+    tab.page.wait_for_function("() => document.querySelector('.cartesianlayer')")
+    print(f"{study.name}, from a link in a new tab: {time.perf_counter() - started:.2f} s")
+    tab.settle()
     for visit in ("first", "second"):
         times = ", ".join(f"{title} {open_page(tab, title):.2f}" for title in PAGES)
         print(f"{study.name}, {visit} visit, seconds: {times}")
@@ -126,7 +130,10 @@ def time_a_crowd(tabs: list[Dashboard], study: Path, large_file: Path) -> None:
     runner.sidebar.get_by_test_id("stProgress").wait_for()
     waits = [change_a_field(tab, -1)[0] for tab in agents]
     running = runner.sidebar.get_by_test_id("stProgress").count() > 0
-    print(f"Ten browsers, job running throughout: {running}; slowest what-if {max(waits):.2f} s")
+    print(
+        f"Ten browsers, job running throughout: {running}; "
+        f"what-if median {statistics.median(waits):.2f} s, slowest {max(waits):.2f} s"
+    )
     if running:
         runner.press("Stop")
 
