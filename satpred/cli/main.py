@@ -88,7 +88,8 @@ def start() -> int:
     """As a process. Collecting garbage during imports and at exit costs a fifth of a short run."""
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     with ExitStack() as helpers:
-        if sys.argv[1:2] == ["compare"]:
+        options = {word.split("=")[0] for word in sys.argv[2:]}
+        if sys.argv[1:2] == ["compare"] and options.isdisjoint({"-h", "--help", "--cluster"}):
             from satpred.comparison.pool import fitting_processes
 
             helpers.enter_context(fitting_processes())

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-import satpred
+from satpred.comparison.pool import import_path
 from satpred.comparison.settings import Settings
 from satpred.errors import SatpredError
 from satpred.i18n import _, language
@@ -64,15 +64,13 @@ Worker = subprocess.Popen[bytes]
 
 
 def _spawn() -> Worker:
-    # The path is given because a checkout that was never installed is found only by it.
-    paths = [str(Path(satpred.__file__).parent.parent), os.environ.get("PYTHONPATH", "")]
     return subprocess.Popen(
         # Not with -m, which would have each fitting process load the worker's modules again.
         [sys.executable, "-P", "-c", "from satpred.study.worker import main; main()"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         bufsize=0,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
+        env=os.environ | import_path(),
         # Windows only; elsewhere the worker lowers its own priority.
         creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
     )

@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+from textwrap import dedent
 
 import pandas as pd
 import psutil
@@ -77,6 +78,49 @@ def test_a_lost_process_is_named_and_the_next_run_goes_on(table):
     assert process.returncode == 2
     again = subprocess.run(command(table, *LONG), capture_output=True, text=True)
     assert [line.split(":")[0] for line in again.stderr.splitlines()] == ["random_forest"]
+
+
+def run_program(program, folder):
+    (folder / "program.py").write_text(dedent(program))
+    ran = subprocess.run(
+        [sys.executable, "program.py"], cwd=folder, capture_output=True, text=True, timeout=60
+    )
+    return ran.stdout.split()
+
+
+def test_a_process_lost_halfway_through_its_result_breaks_the_pool_and_hangs_nothing(tmp_path):
+    program = """
+        import os, struct
+        from multiprocessing.connection import Connection
+        from satpred.comparison import pool
+
+        def send_half(connection, message):
+            os.write(connection.fileno(), struct.pack("!i", len(message)) + message[:10])
+            os._exit(1)
+
+        def task():
+            Connection._send_bytes = send_half
+
+        if __name__ == "__main__":
+            with pool.fitting_processes():
+                print(type(pool.running().submit(task).exception()).__name__)
+    """
+    assert run_program(program, tmp_path) == ["BrokenProcessPool"]
+
+
+@pytest.mark.parametrize("method", ["forkserver", "spawn"])
+def test_only_the_fitting_processes_are_held_to_one_thread(tmp_path, monkeypatch, method):
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    program = f"""
+        import os
+        from satpred.comparison import pool
+
+        if __name__ == "__main__":
+            with pool.fitting_processes("{method}"):
+                print(pool.running().submit(os.getenv, "OMP_NUM_THREADS").result())
+                print(os.getenv("OMP_NUM_THREADS"), os.getenv("PYTHONSAFEPATH"))
+    """
+    assert run_program(program, tmp_path) == ["1", "3", "None"]
 
 
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
