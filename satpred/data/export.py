@@ -16,7 +16,8 @@ from satpred.data.table import storable
 from satpred.errors import SatpredError
 from satpred.i18n import _
 
-_FORMULA_START = r"^(?:\s*[-=+@]|[\t\r])"
+_FORMULA_START = r"(?:\s*[-=+@]|[\t\r])"
+_NEEDS_QUOTES = r'[",\r\n]'
 # A signed number or a lone dash cannot run, and must stay as it was typed.
 _HARMLESS = r"^ *(?:[-+][\d.,]+(?:[eE][-+]?\d+)?%?|-+) *$"
 _SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
@@ -75,7 +76,8 @@ def _end_to_end(text: pa.Array, between: str) -> pa.Array:
 
 def _has_signs(text: pa.Array) -> bool:
     """Whether any cell may need defusing or quoting; one search is far faster than one a cell."""
-    return bool(matches(_end_to_end(text, "\0"), r'(?:^|\x00)\s*[-=+@\t]|[",\r\n]').any())
+    pattern = rf"(?:^|\x00){_FORMULA_START}|{_NEEDS_QUOTES}"
+    return bool(matches(_end_to_end(text, "\0"), pattern).any())
 
 
 def _csv_cells(cells: pd.Series) -> pa.Array:
@@ -83,10 +85,10 @@ def _csv_cells(cells: pd.Series) -> pa.Array:
     text = as_text(contiguous(storable(cells)))
     if cells.dtype.kind in "biufM" or not _has_signs(text):
         return text
-    risky = matches(text, _FORMULA_START) & ~matches(text, _HARMLESS)
+    risky = matches(text, f"^{_FORMULA_START}") & ~matches(text, _HARMLESS)
     text = pc.if_else(risky, pc.utf8_replace_slice(text, 0, 0, "'"), text)
     return pc.replace_substring_regex(
-        pc.replace_substring(text, '"', '""'), r'(?s)^.*[",\r\n].*$', r'"\0"'
+        pc.replace_substring(text, '"', '""'), f"(?s)^.*{_NEEDS_QUOTES}.*$", r'"\0"'
     )
 
 
