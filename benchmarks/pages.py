@@ -109,8 +109,12 @@ def time_a_study(tab: Dashboard, study: Path) -> None:
     started = time.perf_counter()
     tab.page.goto(f"{tab.server.url}/?study={study.name}")
     tab.page.wait_for_function("() => document.querySelector('.cartesianlayer')")
-    print(f"{study.name}, from a link in a new tab: {time.perf_counter() - started:.2f} s")
+    drawn = time.perf_counter() - started
     tab.settle()
+    print(
+        f"{study.name}, from a link in a new tab: {drawn:.2f} s; "
+        f"ready for the other pages at {time.perf_counter() - started:.2f} s"
+    )
     for visit in ("first", "second"):
         times = ", ".join(f"{title} {open_page(tab, title):.2f}" for title in PAGES)
         print(f"{study.name}, {visit} visit, seconds: {times}")

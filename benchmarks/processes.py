@@ -24,7 +24,7 @@ REFERENCE = (
 @dataclass(frozen=True)
 class Cost:
     seconds: float
-    megabytes: float
+    megabytes: float | None
     output: str
 
 
@@ -34,7 +34,7 @@ def status_megabytes(pid: int, entry: str) -> float:
 
 
 def _watch_peaks(process: subprocess.Popen, peaks: dict[int, float]) -> None:
-    """Of the process and its helpers. Their sum counts shared pages again, so it errs high."""
+    """Of the process and its helpers. Shared pages count in each; the last 0.2 s is not seen."""
     while process.poll() is None:
         with suppress(psutil.Error, OSError):
             parent = psutil.Process(process.pid)
@@ -63,7 +63,7 @@ def measure(*command, folder=None, memory=False) -> Cost:
         raise RuntimeError(f"{command} failed:\n{output[-2000:]}")
     if stamp := re.search(r"trained_at=([\d.]+)", output):
         ended = float(stamp[1])
-    return Cost(ended - started, sum(peaks.values()), output)
+    return Cost(ended - started, sum(peaks.values()) if memory else None, output)
 
 
 def median_seconds(*command, repeats: int = 3) -> float:
