@@ -40,7 +40,7 @@ def cluster(tmp_path_factory):
             stack.callback(processes[-1].kill)
         with Client(address, timeout=90, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=90)
-        yield address, processes[1:]
+        yield address, processes
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +61,7 @@ def test_a_partitioned_table_scores_as_it_does_here(cluster, subscribers, tmp_pa
 
 
 def test_the_comparison_equals_the_local_one_though_a_worker_is_killed(cluster, subscribers):
-    (address, workers), (table, local) = cluster, subscribers
+    (address, (_scheduler, *workers)), (table, local) = cluster, subscribers
 
     def kill_a_worker(record):
         if record.key == "linear":
@@ -71,6 +71,27 @@ def test_the_comparison_equals_the_local_one_though_a_worker_is_killed(cluster, 
     assert workers[0].wait() == -signal.SIGKILL
     assert there.leaderboard["remarks"].to_dict() == local.leaderboard["remarks"].to_dict()
     pd.testing.assert_frame_equal(there.predictions, local.predictions, check_exact=True)
+
+
+def test_a_lost_scheduler_is_named_and_blamed_on_no_model(cluster, subscribers, tmp_path, capfd):
+    (address, (scheduler, *_workers)), (table, local) = cluster, subscribers
+    with pytest.raises(satpred.SatpredError, match="was lost"):
+        satpred.compare(
+            table,
+            "Churn",
+            tmp_path / "study",
+            models=MODELS,
+            cluster=address,
+            progress=lambda record: scheduler.kill(),
+        )
+    assert capfd.readouterr().err == ""
+    stopped = satpred.load(tmp_path / "study")
+    assert set(stopped.leaderboard["status"]) == {"ok"}
+    assert (
+        satpred.predict(stopped, table).attrs["caution"].startswith("The comparison is unfinished")
+    )
+    resumed = satpred.compare(table, "Churn", tmp_path / "study", models=MODELS)
+    pd.testing.assert_frame_equal(resumed.predictions, local.predictions, check_exact=True)
 
 
 def test_a_silent_address_gets_a_sentence_and_leaves_no_study(subscribers, tmp_path, monkeypatch):
