@@ -31,7 +31,7 @@ def predict(
     """The rows in order, with `prediction` and either `probability` or `lower` and `upper`.
 
     `attrs["findings"]` tells of new answers, blanks and drift, and `attrs["caution"]` of a study
-    whose models do no better than guessing.
+    that is unfinished, or whose models do no better than guessing.
     """
     results = results_of(study, model)
     table, check = as_table(data, ReadOptions(sheet, header_row, encoding)), FileCheck(results)
@@ -68,5 +68,5 @@ def predict_file(
         _batches(data, path, ReadOptions(sheet, header_row, encoding)),
         FileCheck(results),
     )
-    write_batches(scored_batches(results, tables, check, reasons, cluster), path)
+    write_batches(scored_batches(results, tables, check, reasons, cluster, path.suffix), path)
     return check

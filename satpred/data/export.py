@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from satpred.data.parsing.distinct import as_text, contiguous, matches
-from satpred.data.table import storable
+from satpred.data.table import Table, storable
 from satpred.errors import SatpredError
 from satpred.i18n import _
 
@@ -20,6 +20,7 @@ _FORMULA_START = r"(?:\s*[-=+@]|[\t\r])"
 _NEEDS_QUOTES = r'[",\r\n]'
 # A signed number or a lone dash cannot run, and must stay as it was typed.
 _HARMLESS = r"^ *(?:[-+][\d.,]+(?:[eE][-+]?\d+)?%?|-+) *$"
+_PLAIN_NUMBER = r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?"
 _SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
 _EXCEL_DIGITS = 15
 
@@ -158,6 +159,19 @@ def _fill_sheet(sheet: Any, frames: Iterable[pd.DataFrame], heading: Any) -> Non
         for cells in zip(*(excel_cells(cells) for _name, cells in frame.items()), strict=True):
             row += 1
             sheet.write_row(row, 0, cells)
+
+
+def with_number_cells(table: Table, names: Iterable[str]) -> pd.DataFrame:
+    """Excel sums no text. A column changes only if each of its numbers is beyond doubt."""
+    cells = table.cells.copy(deep=False)
+    for name in names:
+        typed = table.cells[name]
+        if typed.dtype != "str" or table.numbers(name).doubtful is not None:
+            continue
+        plain = typed.str.fullmatch(_PLAIN_NUMBER)
+        if (plain | ~typed.str.contains(r"\d")).all():
+            cells[name] = typed.astype(object).mask(plain, typed[plain].astype(float))
+    return cells
 
 
 def excel_cells(cells: pd.Series) -> list[Any]:

@@ -9,6 +9,7 @@ import pandas as pd
 from satpred.arrays import Floats
 from satpred.comparison.workers import workers_at
 from satpred.data.coding import CodedRows, code_rows
+from satpred.data.export import with_number_cells
 from satpred.data.recipe import Recipe
 from satpred.data.table import Table, match_columns
 from satpred.errors import SatpredError
@@ -93,12 +94,17 @@ def _reason_columns(results: Results, matrix: Floats, count: int) -> dict[str, o
     return {f"reason_{n}": pd.array(column, dtype="str") for n, column in enumerate(columns, 1)}
 
 
-def scored_frame(results: Results, scored: ScoredTable, reasons: int = 0) -> pd.DataFrame:
-    """A column of the input that has one of the new names gets `_input` after its own."""
+def scored_frame(
+    results: Results, scored: ScoredTable, reasons: int = 0, suffix: str = ""
+) -> pd.DataFrame:
+    """For a file with this ending. An input column named like a new one gets `_input` after it."""
     added = _prediction_columns(results, scored.predictions)
     if reasons:
         added |= _reason_columns(results, scored.coded.matrix, reasons)
     cells = scored.table.cells
+    if suffix.lower() == ".xlsx":
+        numeric = [column.name for column in results.data.recipe.columns if column.is_numeric]
+        cells = with_number_cells(scored.table, match_columns(scored.table.names, numeric).values())
     renamed = {}
     for name in match_columns(scored.table.names, added).values():
         renamed[name] = name
@@ -113,11 +119,12 @@ def scored_batches(
     check: FileCheck,
     reasons: int = 0,
     cluster: str | None = None,
+    suffix: str = "",
 ) -> Iterator[pd.DataFrame]:
     if not 0 <= reasons <= MOST_NAMED:
         raise SatpredError(_("Ask for 0 to {most} reasons.", most=MOST_NAMED))
     return (
-        scored_frame(results, one, reasons)
+        scored_frame(results, one, reasons, suffix)
         for one in scored_tables(results, tables, check, cluster)
     )
 

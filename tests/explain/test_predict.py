@@ -4,6 +4,7 @@ import json
 import weakref
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
@@ -44,6 +45,18 @@ def test_the_output_keeps_cells_as_typed_and_defuses_formulas(churn, clients, pr
     np.testing.assert_allclose(chances, churn.predictor().predict(churn.dataset.matrix)[:, 1], 1e-4)
     assert (out["prediction"] == "Yes").tolist() == (chances >= 0.5).tolist()
     assert out["reason_1"][chances.idxmax()].startswith("Waiting time is high")
+
+
+def test_a_workbook_gets_number_cells_where_they_are_beyond_doubt(
+    churn, clients, predict, tmp_path
+):
+    rows = clients.head(3).assign(Fee=["12.50", "N/A", "-3"], Age=["1,200.5", "2", "3"])
+    assert predict(churn, rows, out="out.xlsx")[0] == 0
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    written = {name: cells for name, *cells in sheet.iter_cols(values_only=True)}
+    assert written["Fee"] == [12.5, "N/A", -3]
+    assert written["Age"] == ["1,200.5", "2", "3"]
+    assert written["Client ID"] == ["00000", "00001", "00002"]
 
 
 def test_order_case_and_dialect_do_not_matter(samples, predict, tmp_path):

@@ -1,6 +1,7 @@
 """Scoring an uploaded file."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
@@ -64,7 +65,8 @@ def new_file_tab(results: Results) -> None:
     show_listing(urgent_table(results, scored, LISTED))
     with st.container(horizontal=True):
         for label, suffix in ((_("Every row, Excel"), ".xlsx"), (_("Every row, CSV"), ".csv")):
-            widgets.download_table(lambda: scored_frame(results, scored), "scored", label, suffix)
+            frame = partial(scored_frame, results, scored, suffix=suffix)
+            widgets.download_table(frame, "scored", label, suffix)
         widgets.download_table(
             lambda: urgent_table(results, scored).frame,
             "most-urgent",
