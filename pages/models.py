@@ -6,7 +6,7 @@ from satpred.i18n import _
 from satpred.study.results import open_results
 from satpred.ui import leaderboard, model_tabs, session, text, widgets
 from satpred.ui.job import job_is_busy
-from satpred.ui.needs import require_study, warn_if_out_of_date
+from satpred.ui.needs import ask_to_run_again, require_study
 from satpred.ui.run_settings import settings_panel
 from satpred.ui.setup import target_controls
 
@@ -23,12 +23,8 @@ with st.container():
             _("No model has been trained yet. Check the settings, then run the comparison.")
         )
     else:
-        warn_if_out_of_date(results)
+        ask_to_run_again(results)
         text.headline(results.verdict_sentence)
-        if not results.complete:
-            text.note(
-                _("The comparison was stopped; running it again trains only what is missing.")
-            )
 
 settings = st.expander(
     _("Target and settings"),

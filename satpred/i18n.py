@@ -89,7 +89,10 @@ def separators() -> str:
 
 def number(value: float, spec: str = ",.6g") -> str:
     """A number under a Python format spec, with the reader's separators."""
-    return format(value, spec).translate(str.maketrans(".,", separators()))
+    text = format(value, spec)
+    if text.startswith("-") and not text.strip("-0.%"):
+        text = format(0, spec)
+    return text.translate(str.maketrans(".,", separators()))
 
 
 def rounded(value: float) -> str:

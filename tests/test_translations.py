@@ -125,6 +125,7 @@ def test_the_checks_catch_what_they_should(check, source, is_caught):
 def test_numbers_and_dates_are_local():
     with speaking("vi"):
         assert number(1234.5, ",.2f") == "1.234,50"
+        assert [number(-0.001, spec) for spec in (".2f", ".0%", ".3f")] == ["0,00", "0%", "-0,001"]
         assert day(datetime.date(2026, 3, 9)) == "09/03/2026"
         assert month(datetime.date(2026, 3, 9)) == "03/2026"
         assert axis_of(True)["tickformat"] == "%d/%m/%Y"

@@ -4,7 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from satpred.charts import theme
-from satpred.i18n import _, number, rounded
+from satpred.i18n import _, number
 from satpred.study.results import Results
 from satpred.validation.metrics import Metric
 
@@ -86,7 +86,7 @@ def metric_bars(results: Results, metric: Metric, named: bool = True) -> go.Figu
     )
     values = [score.value for score in scores]
     reach = max(abs(score.high) for score in scores) or 1
-    figure = _bars(results, title, values, [rounded(value) for value in values], named, reach)
+    figure = _bars(results, title, values, [metric.text(value) for value in values], named, reach)
     figure.data[0].error_x = {
         "array": [score.high - score.value for score in scores],
         "arrayminus": [score.value - score.low for score in scores],

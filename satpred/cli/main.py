@@ -7,7 +7,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 from satpred.cli.argparse_words import translate_argparse
 from satpred.cli.command import Output, Parser
@@ -76,6 +76,11 @@ def main(words: Sequence[str] | None = None) -> int:
             print(" ".join(str(error).split()), file=sys.stderr)
             return BAD_INPUT
         except KeyboardInterrupt:
+            if words[0] == "compare":
+                print(
+                    _("Stopped. The same command goes on from the finished models."),
+                    file=sys.stderr,
+                )
             return INTERRUPTED
         except BrokenPipeError:
             # As after `| head`. Python would otherwise flush into the closed pipe at exit.
@@ -87,7 +92,8 @@ def main(words: Sequence[str] | None = None) -> int:
 def start() -> int:
     """As a process. Collecting garbage during imports and at exit costs a fifth of a short run."""
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
-    with ExitStack() as helpers:
+    status = INTERRUPTED
+    with suppress(KeyboardInterrupt), ExitStack() as helpers:
         options = {word.split("=")[0] for word in sys.argv[2:]}
         if sys.argv[1:2] == ["compare"] and options.isdisjoint({"-h", "--help", "--cluster"}):
             from satpred.comparison.pool import fitting_processes

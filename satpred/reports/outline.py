@@ -27,8 +27,6 @@ def notices(study: Study, results: Results | None) -> tuple[str, ...]:
         return (*said, _("No model has been trained yet, so there is no comparison or driver."))
     if results.out_of_date:
         said.append(str(OUT_OF_DATE))
-    if not results.complete:
-        said.append(_("The comparison is unfinished; only the finished models are reported."))
     return tuple(filter(None, [*said, caution(results)]))
 
 

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from satpred.comparison.records import ModelRecord, Status
-from satpred.i18n import _, number, rounded
+from satpred.i18n import _, number
 from satpred.models.catalogue import CATALOGUE
 from satpred.study.insights.cases import identifiers
 from satpred.study.results import Results
-from satpred.validation.metrics import decide, metrics_for
+from satpred.validation.metrics import Metric, decide, metrics_for
 from satpred.validation.splits import EARLIER, HOLDOUT, UNLABELLED
 from satpred.validation.uncertainty import Score
 
@@ -41,10 +41,10 @@ def scores_table(results: Results) -> pd.DataFrame:
     return pd.DataFrame(rows).set_index("key")
 
 
-def _with_interval(score: Score | None) -> str:
+def _with_interval(metric: Metric, score: Score | None) -> str:
     if score is None:
         return ""
-    return f"{rounded(score.value)} ({rounded(score.low)} – {rounded(score.high)})"
+    return f"{metric.text(score.value)} ({metric.text(score.low)} – {metric.text(score.high)})"
 
 
 def headline_metrics(results: Results) -> list[str]:
@@ -66,10 +66,10 @@ def leaderboard(results: Results, metrics: list[str]) -> pd.DataFrame:
         }
         for key in metrics:
             name = str(names[key].name)
-            row[name] = _with_interval(record.scores.cv.get(key))
+            row[name] = _with_interval(names[key], record.scores.cv.get(key))
             if results.run.settings.holdout:
                 heading = _("{metric}, test part", metric=name)
-                row[heading] = _with_interval(record.scores.holdout.get(key))
+                row[heading] = _with_interval(names[key], record.scores.holdout.get(key))
         row[_("Seconds")] = number(record.seconds, ",.2f") if record.status is Status.OK else ""
         rows.append(row | {_("Remarks"): remarks(results, record)})
     return pd.DataFrame(rows)

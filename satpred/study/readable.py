@@ -132,7 +132,7 @@ def worded_prediction(node: Node, outcome: Outcome) -> str:
     if outcome.is_score:
         return _("mean {score:,.2f}", score=node.prediction[0])
     shown = outcome.event if len(outcome.classes) == 2 else int(node.prediction.argmax())
-    return f"{number(node.prediction[shown], '.0%')} {outcome.classes[shown]}"
+    return f"{outcome.classes[shown]} ({number(node.prediction[shown], '.0%')})"
 
 
 def _narrowed(path: tuple[Test, ...], test: Test) -> tuple[Test, ...]:

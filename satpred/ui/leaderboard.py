@@ -5,6 +5,7 @@ import streamlit as st
 from satpred.charts.leaderboard import metric_bars, time_bars
 from satpred.i18n import _
 from satpred.study import store
+from satpred.study.files import fingerprint
 from satpred.study.leaderboard import headline_metrics, leaderboard, predictions_table, scores_table
 from satpred.study.method import protocol_sentences
 from satpred.study.result_table import ResultTable
@@ -27,7 +28,8 @@ def three_charts(results: Results) -> None:
 
 
 def _remember(field: str, label: str, options: dict[str, str], chosen: str | None) -> None:
-    key = session.widget_key(field)
+    # The browser keeps a chosen option's name, though the best model changes during a run.
+    key = f"{session.widget_key(field)}-{fingerprint(next(iter(options.values())))}"
 
     def store_choice() -> None:
         session.save(lambda study: store.update(study, **{field: st.session_state[key] or None}))
@@ -45,7 +47,9 @@ def board(results: Results) -> None:
     with second:
         _remember("model", _("Model for What-if and Actions"), models, results.study.manifest.model)
     every = third.toggle(_("Show every metric"), key="every-metric")
-    table = leaderboard(results, list(metrics) if every else headline_metrics(results))
+    # A test part doubles each metric's columns.
+    usual = headline_metrics(results)[: 2 if results.run.settings.holdout else None]
+    table = leaderboard(results, list(metrics) if every else usual)
     # Figures stay on one line, while the model's name and the remarks wrap.
     formats = (None, *[""] * (len(table.columns) - 2), None)
     show_table(ResultTable(_("Leaderboard"), table, formats, tuple(protocol_sentences(results))))

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from satpred.i18n import _
-from satpred.study.insights.wording import caution
-from satpred.study.notices import OUT_OF_DATE
+from satpred.study.insights.wording import weakness
+from satpred.study.notices import OUT_OF_DATE, UNFINISHED
 from satpred.study.record import Study
 from satpred.study.results import Results, open_results
 from satpred.ui import session, text
@@ -22,10 +22,11 @@ def require_study() -> Study:
     return study
 
 
-def warn_if_out_of_date(results: Results) -> None:
-    if results.out_of_date:
+def ask_to_run_again(results: Results) -> None:
+    """Where the results are out of date, or their run was stopped."""
+    if results.out_of_date or not (results.complete or job_is_busy(results.study)):
         with st.container(horizontal=True, vertical_alignment="center"):
-            text.warn(str(OUT_OF_DATE))
+            text.warn(str(OUT_OF_DATE if results.out_of_date else UNFINISHED))
             run_button(results.study, _("Run again"), key="run-again")
 
 
@@ -43,7 +44,7 @@ def require_results() -> Results:
             "pages/overview.py", label=_("Confirm the target and run"), icon=":material/play_arrow:"
         )
         st.stop()
-    warn_if_out_of_date(results)
-    if said := caution(results):
+    ask_to_run_again(results)
+    if said := weakness(results):
         text.warn(said)
     return results

@@ -12,7 +12,7 @@ import numpy as np
 from satpred.arrays import Flags, Floats, Integers
 from satpred.data.schema import Outcome
 from satpred.errors import SatpredError
-from satpred.i18n import Message, _, later
+from satpred.i18n import Message, _, later, number, rounded
 
 SMALLEST_PROBABILITY = 1e-15
 
@@ -139,6 +139,10 @@ class Metric:
     higher_is_better: bool = True
     lowest: float = 0.0
     highest: float = 1.0
+
+    def text(self, value: float) -> str:
+        """A loss has the target's units, so a tiny one keeps its digits."""
+        return number(value, ",.3f") if self.higher_is_better else rounded(value)
 
 
 def _loss(key: str, name: Message, estimate: Callable[[Scored], Estimate]) -> Metric:

@@ -177,7 +177,7 @@ def test_trees_read_as_rules_and_linear_models_in_the_fields_units():
     for key in ("cart", "c45"):
         root = readable.tree_of(results, key)
         then, rows, rule = readable.rules_table(root, results.run.fields, results.outcome).iloc[0]
-        assert (then, rows) == ("100% Yes", (table["left"] == "Yes").sum())
+        assert (then, rows) == ("Yes (100%)", (table["left"] == "Yes").sum())
         assert set(rule.split(" & ")) == {"plan = basic", "faults > 3"}
 
     table["y"] = (

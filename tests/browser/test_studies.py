@@ -63,7 +63,7 @@ def test_a_job_outlives_its_server_and_nothing_finished_is_refitted(browser, tmp
         [worker] = psutil.Process(server.process.pid).children()
         tab.page.reload()
         tab.sidebar.get_by_role("button", name="Stop").click()
-        expect(tab.main).to_contain_text("The comparison was stopped")
+        expect(tab.main).to_contain_text("The comparison is unfinished")
         assert is_gone(worker) and not (slow.folder / JOB).exists()
         assert finished_keys(slow, ENDLESS.keys) == ["baseline", "linear"]
 

@@ -13,6 +13,7 @@ import pytest
 import satpred
 from tests.studies import eventually, fitting_process, is_gone
 
+STOPPED = "Stopped. The same command goes on from the finished models.\n"
 LONG = ["--models", "linear,random_forest", "--set", "random_forest.trees=1000", "--folds", "2"]
 
 
@@ -123,12 +124,14 @@ def test_only_the_fitting_processes_are_held_to_one_thread(tmp_path, monkeypatch
     assert run_program(program, tmp_path) == ["1", "3", "None"]
 
 
-@pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
-def test_however_the_command_ends_it_leaves_no_process_and_no_noise(table, sent, status):
+@pytest.mark.parametrize(
+    ("sent", "status", "said"), [(signal.SIGINT, 130, STOPPED), (signal.SIGKILL, -9, "")]
+)
+def test_however_the_command_ends_it_leaves_no_process_and_no_noise(table, sent, status, said):
     with begin(table) as process:
         family = psutil.Process(process.pid).children(recursive=True)
         process.send_signal(sent)
-        assert process.stderr.read() == ""
+        assert process.stderr.read() == said
     assert process.returncode == status and len(family) >= 3
     eventually(lambda: all(map(is_gone, family)))
 

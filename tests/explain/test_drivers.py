@@ -13,7 +13,7 @@ from satpred.explain.changeable import propose_changeable
 from satpred.study.files import write_json
 from satpred.study.insights import saved
 from satpred.study.insights.changeable import changeable_fields
-from satpred.study.insights.drivers import curve_of, kept_curves, missed_by_correlation
+from satpred.study.insights.drivers import against_correlation, curve_of, kept_curves
 from satpred.study.insights.priorities import fix_first, map_points
 from satpred.study.insights.saved import driver_of, explanation_of, importance_of
 from satpred.study.jobs import JOB, Job
@@ -65,7 +65,7 @@ def test_many_values_fool_impurity_but_not_the_ranking_and_a_bend_escapes_correl
     assert flag.low > max(static.high, code.high)
     assert [one.beats_noise for one in (flag, bend, static, code)] == [True, True, False, False]
     assert abs(bend.pearson) < 0.1
-    assert "“bend”" in missed_by_correlation(results)
+    assert "“bend”" in against_correlation(results)
 
 
 def test_a_target_of_noise_has_no_driver_and_the_command_says_so(study_of, clients, capsys):
@@ -170,3 +170,13 @@ def test_a_direction_that_the_plain_data_contradicts_is_called_unclear():
     curves = kept_curves(satpred.compare(table, "score", models="linear").results)
     assert curves[0].direction == "Higher is worse"
     assert curves[1].direction == "Unclear: overlaps with others"
+
+
+def test_with_several_classes_a_direction_names_the_class_that_it_is_for(study_of):
+    random = np.random.default_rng(0)
+    wait = random.normal(size=600)
+    felt = np.digitize(wait + random.normal(0, 0.7, 600), [-0.5, 0.5])
+    frame = pd.DataFrame({"Wait": wait.round(2), "Next": np.take(["Buy", "Stay", "Quit"], felt)})
+    results = study_of(frame, "Next", task="multiclass", event="Quit")
+    assert curve_of(results, 0).direction == "As it rises, “Quit” is commoner"
+    assert against_correlation(results).endswith("correlations are for “Quit” alone.")

@@ -24,7 +24,7 @@ def drivers_chapter(results: Results) -> Chapter:
         _("Drivers"),
         Text(drivers.drivers_sentence(results), Tone.FINDING),
         Text(caution(results), Tone.WARNING),
-        Text(f"{drivers.noise_sentence(results)} {drivers.missed_by_correlation(results)}".strip()),
+        Text(f"{drivers.noise_sentence(results)} {drivers.against_correlation(results)}".strip()),
         Chart(table.title, importance_chart(importance_of(results).columns), table),
         table,
         *_scales(results),

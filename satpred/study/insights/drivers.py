@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from satpred.data.schema import Field, Kind
+from satpred.data.schema import Field, Kind, Task
 from satpred.explain.effects import Effect, good_way
 from satpred.explain.importance import HITS_NEEDED, REFITS, Driver
 from satpred.explain.profile import Profile, value_text
@@ -60,6 +60,11 @@ class Curve:
         effect = self.effect
         if self.is_contradicted:
             return _("Unclear: overlaps with others")
+        if self.good_way and self.measure.outcome.task is Task.MULTICLASS:
+            event = self.measure.outcome.event_label
+            if self.good_way > 0:
+                return _("As it rises, “{event}” is rarer", event=event)
+            return _("As it rises, “{event}” is commoner", event=event)
         if self.good_way and self.field.kind is Kind.DATE:
             return _("Later is better") if self.good_way > 0 else _("Later is worse")
         if self.good_way:
@@ -138,6 +143,8 @@ def drivers_sentence(results: Results) -> str:
 
 def noise_sentence(results: Results) -> str:
     drivers = importance_of(results).columns
+    if all(driver.beats_noise for driver in drivers):
+        return _("Every column stands out from random noise.")
     return ngettext(
         "{n} of the {total} columns stands out from random noise; the others are grey.",
         "{n} of the {total} columns stand out from random noise; the others are grey.",
@@ -146,8 +153,13 @@ def noise_sentence(results: Results) -> str:
     )
 
 
-def missed_by_correlation(results: Results) -> str:
+def against_correlation(results: Results) -> str:
     """Empty where plain correlation would have found every leading driver."""
+    if results.outcome.task is Task.MULTICLASS:
+        return _(
+            "The ranking is for all classes; directions and correlations are for “{event}” alone.",
+            event=results.outcome.event_label,
+        )
     missed = [d.label for d in top_drivers(results, 8) if abs(d.pearson or 0) < WEAK_CORRELATION]
     if not missed:
         return ""

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from satpred.data.schema import Task
 from satpred.explain.groups import outcome_by_group
 from satpred.i18n import _
 from satpred.study.insights.cases import observed, poor_score, predicted_focus, went_badly
@@ -58,7 +59,9 @@ def _for_everyone(results: Results, headline: Headline) -> str:
         figure = _("“{target}” averages {value}.", **words)
     else:
         figure = _("{value} have “{target}” = {event}.", event=outcome.event_label, **words)
-    if not (leading := [driver.label for driver in top_drivers(results, 3)]):
+    leading = [driver.label for driver in top_drivers(results, 3)]
+    # The drivers of several classes are those of the target, not of its bad class.
+    if not leading or outcome.task is Task.MULTICLASS:
         return f"{figure} {drivers_sentence(results)}"
     return " ".join([figure, _("It goes most with {drivers}.", drivers=named(leading))])
 

@@ -174,7 +174,7 @@ def certainty_text(results: Results, draft: Draft) -> str:
     if len(outcome.classes) > 2:
         likeliest = np.argsort(-predicted[0])[:3]
         return "; ".join(
-            f"{outcome.classes[k]} {number(predicted[0, k], '.0%')}" for k in likeliest
+            f"{outcome.classes[k]} ({number(predicted[0, k], '.0%')})" for k in likeliest
         )
     return _("Band: {band}", band=band_names()[band_of(results, outcome.focus(predicted))[0]])
 

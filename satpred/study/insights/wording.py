@@ -16,6 +16,7 @@ from satpred.i18n import _, number
 from satpred.models.catalogue import BASELINE
 from satpred.study.elision import elided
 from satpred.study.insights.cases import observed
+from satpred.study.notices import UNFINISHED
 from satpred.study.results import Results
 
 LONGEST_LABEL = 70
@@ -83,6 +84,10 @@ def measure_of(results: Results) -> Measure:
 
 def caution(results: Results) -> str:
     """What must stand beside every prediction and driver; empty where the models are sound."""
+    return f"{'' if results.complete else UNFINISHED} {weakness(results)}".strip()
+
+
+def weakness(results: Results) -> str:
     if not results.verdict.beats_baseline:
         return no_better_than_guessing(results.verdict)
     if results.in_use == BASELINE:

@@ -11,7 +11,7 @@ from satpred.study import store
 from satpred.study.record import Study
 from satpred.study.results import open_results
 from satpred.ui import session, widgets
-from satpred.ui.needs import warn_if_out_of_date
+from satpred.ui.needs import ask_to_run_again
 
 _ATTEMPTS = "data-attempts"
 Edit = Callable[..., Recipe]
@@ -65,4 +65,4 @@ def undo_button(study: Study) -> None:
 
 def out_of_date_notice(study: Study) -> None:
     if results := open_results(study):
-        warn_if_out_of_date(results)
+        ask_to_run_again(results)

@@ -44,7 +44,7 @@ def changeable_editor(results: Results) -> None:
 
 def importance_tab(results: Results) -> None:
     table = drivers.importance_table(results)
-    text.say(f"{drivers.noise_sentence(results)} {drivers.missed_by_correlation(results)}")
+    text.say(f"{drivers.noise_sentence(results)} {drivers.against_correlation(results)}")
     text.aside(
         _(
             "The first panel ranks them: the longer the bar, the more the predictions depend on "

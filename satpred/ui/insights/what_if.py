@@ -63,7 +63,8 @@ def _goal_search(results: Results, draft: Draft) -> None:
         if is_score:
             goal = st.number_input(_("Score to reach"), value=round(average, 1), step=0.1, **kept)
         else:
-            goal = st.number_input(_("Risk to get under (%)"), 0, 100, round(100 * average), **kept)
+            usual = max(round(100 * average), 1)
+            goal = st.number_input(_("Risk to get under (%)"), 1, 100, usual, **kept)
         wanted = st.button(_("Find the smallest changes"), icon=":material/route:")
     if wanted:
         advice = what_if.what_it_takes(results, draft, goal if is_score else goal / 100)
