@@ -32,7 +32,7 @@ def matches(text: pa.Array, pattern: str) -> Flags:
     return flags(pc.match_substring_regex(text, pattern))
 
 
-def contiguous(cells: pd.Series) -> pa.Array:
+def contiguous(cells: pd.Series | pa.Array) -> pa.Array:
     column = pa.array(cells)
     return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
 
@@ -75,14 +75,17 @@ class Distinct:
         column = contiguous(cells)
         self.values: pa.Array
         self.codes: Integers
+        self.counts: Integers
         if len(column) > _LONG and _fine_measurements(column[:_PEEK].drop_null()):
             self.codes = np.arange(len(column), dtype=np.int32)
-            self._typed, self.values = column, _as_plain_decimals(column)
+            self.counts = np.broadcast_to(1, len(column))
+            # The table's own cells, so that the joined copy is freed.
+            self._typed, self.values = cells, _as_plain_decimals(column)
         else:
             encoded = column.dictionary_encode(null_encoding="encode")
             self._typed = self.values = encoded.dictionary
             self.codes = encoded.indices.to_numpy()
-        self.counts: Integers = np.bincount(self.codes, minlength=len(self.values))
+            self.counts = np.bincount(self.codes, minlength=len(self.values))
 
     @property
     def holds_numbers(self) -> bool:
@@ -97,7 +100,7 @@ class Distinct:
     @cached_property
     def text(self) -> pa.Array:
         """Trimmed, with composed accents; an empty cell is the empty string."""
-        text = pc.utf8_trim_whitespace(as_text(self._typed))
+        text = pc.utf8_trim_whitespace(as_text(contiguous(self._typed)))
         if pc.all(pc.string_is_ascii(text)).as_py() is False:
             return pa.array([tidy(value) for value in text.to_pylist()], pa.large_string())
         return text
@@ -117,7 +120,7 @@ class Distinct:
     @cached_property
     def filled(self) -> Integers:
         """Positions of the values that are not blank."""
-        return np.flatnonzero(~self.blank)
+        return np.flatnonzero(~self.blank).astype(np.int32)
 
     @cached_property
     def sampled(self) -> Integers:
@@ -130,7 +133,7 @@ class Distinct:
 
     @cached_property
     def filled_cells(self) -> int:
-        return self.cells(~self.blank)
+        return len(self.codes) - int(self.counts[self.blank].sum())
 
     def cells(self, which: Flags) -> int:
         """How many cells hold one of these values."""
