@@ -133,7 +133,7 @@ class Distinct:
 
     @cached_property
     def filled_cells(self) -> int:
-        return len(self.codes) - int(self.counts[self.blank].sum())
+        return self.cells(~self.blank)
 
     def cells(self, which: Flags) -> int:
         """How many cells hold one of these values."""
