@@ -74,15 +74,17 @@ def open_page(tab: Dashboard, title: str) -> float:
     return seconds_until(tab, link_to(tab, title), DRAWN, title)
 
 
-def change_a_field(tab: Dashboard, value: float) -> list[float]:
-    """Seconds to the new prediction, and to its reasons."""
-    box = tab.page.get_by_role("spinbutton", name="Signal")
-    box.fill(str(value))
-    tab.page.evaluate(WATCH, [".st-key-prediction", ".st-key-chart-reasons .cartesianlayer"])
-    box.press("Enter")
-    tab.page.wait_for_function("() => !waits.includes(null)")
-    tab.settle()
-    return [wait / 1000 for wait in tab.page.evaluate("waits")]
+def change_a_field(tabs: list[Dashboard], value: float) -> list[list[float]]:
+    """In all these tabs at once. For each, seconds to the new prediction and to its reasons."""
+    for tab in tabs:
+        tab.page.get_by_role("spinbutton", name="Signal").fill(str(value))
+        tab.page.evaluate(WATCH, [".st-key-prediction", ".st-key-chart-reasons .cartesianlayer"])
+    for tab in tabs:
+        tab.page.keyboard.press("Enter")
+    for tab in tabs:
+        tab.page.wait_for_function("() => !waits.includes(null)")
+        tab.settle()
+    return [[wait / 1000 for wait in tab.page.evaluate("waits")] for tab in tabs]
 
 
 def time_a_run(tab: Dashboard, file: Path) -> None:
@@ -119,25 +121,26 @@ def time_a_study(tab: Dashboard, study: Path) -> None:
         times = ", ".join(f"{title} {open_page(tab, title):.2f}" for title in PAGES)
         print(f"{study.name}, {visit} visit, seconds: {times}")
     tab.go("What-if")
-    waits = zip(*(change_a_field(tab, value) for value in (-1, 0, 1, 2, 0.5)), strict=True)
+    waits = zip(*(change_a_field([tab], value)[0] for value in (-1, 0, 1, 2, 0.5)), strict=True)
     print("  what-if: prediction {:.2f} s, reasons {:.2f} s".format(*map(statistics.median, waits)))
     print(f"  largest message: {max(sizes) / 1e6:.2f} MB", flush=True)
 
 
 def time_a_crowd(tabs: list[Dashboard], study: Path, large_file: Path) -> None:
-    """Ten open tabs take turns, while an eleventh has a comparison running."""
+    """Ten tabs try a what-if together, then in turn, while an eleventh has a job running."""
     runner, *agents = tabs
     for tab in agents:
         tab.visit("what_if", study)
     runner.upload(large_file)
     runner.page.locator(".st-key-run button").click()
     runner.sidebar.get_by_test_id("stProgress").wait_for()
-    waits = [change_a_field(tab, -1)[0] for tab in agents]
-    running = runner.sidebar.get_by_test_id("stProgress").count() > 0
-    print(
-        f"Ten browsers, job running throughout: {running}; "
-        f"what-if median {statistics.median(waits):.2f} s, slowest {max(waits):.2f} s"
-    )
+    for how, groups, value in (("together", [agents], 1), ("in turn", [[a] for a in agents], -1)):
+        waits = [wait for group in groups for wait, _reasons in change_a_field(group, value)]
+        running = runner.sidebar.get_by_test_id("stProgress").count() > 0
+        print(
+            f"Ten browsers {how}, job running throughout: {running}; "
+            f"what-if median {statistics.median(waits):.2f} s, slowest {max(waits):.2f} s"
+        )
     if running:
         runner.press("Stop")
 
