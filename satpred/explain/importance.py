@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -83,6 +84,14 @@ class _Trial:
     judges: Integers
 
 
+def _split_gains(nodes: Any, width: int) -> Floats:
+    """Per input. A tree's `feature_importances_` add up to 1, however little it gained."""
+    impurity = nodes.impurity * nodes.weighted_n_node_samples / nodes.weighted_n_node_samples[0]
+    gains = impurity - impurity[nodes.children_left] - impurity[nodes.children_right]
+    forks = nodes.feature >= 0
+    return np.bincount(nodes.feature[forks], gains[forks], width)
+
+
 def _try_forest(problem: Problem, blocks: Sequence[Integers], trees: int) -> _Trial:
     # Not at the top: pages that only show saved drivers would wait a second for scikit-learn.
     from satpred.models.learners.forest import grow_forest
@@ -95,24 +104,26 @@ def _try_forest(problem: Problem, blocks: Sequence[Integers], trees: int) -> _Tr
     holds = np.zeros((width, len(blocks)), bool)
     for position, block in enumerate(blocks):
         holds[block, position] = True
-    for tree, left_out in zip((one.tree_ for one in grown), unseen, strict=True):
+    impurity = np.zeros(width)
+    for tree, left_out in zip(grown, unseen, strict=True):
+        nodes = tree.tree_
         rows = random.permutation(np.flatnonzero(left_out))[:JUDGED_ROWS]
         # Column by column, as they are swapped.
         kept = np.asfortranarray(problem.inputs.take(rows, axis=0))
         inputs, shuffled = kept.copy("F"), np.roll(kept, 1, axis=0)
-        used = np.flatnonzero(holds[tree.feature[tree.feature >= 0]].any(axis=0))
-        leaves = [tree.apply(inputs)]
+        used = np.flatnonzero(holds[nodes.feature[nodes.feature >= 0]].any(axis=0))
+        leaves = [tree.apply(inputs, check_input=False)]
         for block in (blocks[position] for position in used.tolist()):
             inputs[:, block] = shuffled[:, block]
-            leaves.append(tree.apply(inputs))
+            leaves.append(tree.apply(inputs, check_input=False))
             inputs[:, block] = kept[:, block]
-        values = tree.value[:, 0]
+        values = nodes.value[:, 0]
         errors = ((values.take(leaves, axis=0) - answers[rows]) ** 2).sum(axis=2)
         for position, error in zip(used.tolist(), errors[1:], strict=True):
             rise[position][rows] += error - errors[0]
         judges[rows] += 1
-    impurity = sum(one.tree_.compute_feature_importances(normalize=False) for one in grown)
-    return _Trial(np.asarray(impurity), rise / (answers.var(axis=0).sum() or 1), judges)
+        impurity += _split_gains(nodes, width)
+    return _Trial(impurity, rise / (answers.var(axis=0).sum() or 1), judges)
 
 
 def _tree_count(problem: Problem, cells: int, fewest: int, most: int) -> int:

@@ -1,17 +1,17 @@
-"""CART, a forest or an AdaBoost committee as flat arrays, walked by scikit-learn's tree code."""
+"""CART, a forest or an AdaBoost committee as flat arrays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
 
 from satpred.arrays import Floats, Integers
 from satpred.models.forms import Caching, as_logits
+from satpred.models.tree_walk import LEAF, WALKS_AT_ONCE, TreeWalk
 
-LEAF = -1
+FEWEST_ROWS_AT_ONCE = 1000
 UNANIMOUS = 4.0
 """The logit of a unanimous committee, until calibration corrects it."""
 
@@ -49,30 +49,28 @@ class Trees(Caching):
         )
 
     @cached_property
-    def _walkers(self) -> list[Any]:
-        from sklearn.tree._tree import NODE_DTYPE, Tree
+    def _walk(self) -> TreeWalk:
+        mean_depth = self.rows[self.left != LEAF].sum() / self.rows[self.starts[:-1]].sum()
+        return TreeWalk.of(
+            self.starts, self.left, self.right, self.feature, self.threshold, round(mean_depth)
+        )
 
-        nodes = np.zeros(len(self.left), NODE_DTYPE)
-        nodes["left_child"], nodes["right_child"] = self.left, self.right
-        nodes["feature"], nodes["threshold"] = self.feature, self.threshold
-        walkers = []
-        for start, end in pairwise(self.starts):
-            walker = Tree(self.inputs, np.ones(1, np.intp), 1)
-            state = {"nodes": nodes[start:end], "values": np.zeros((end - start, 1, 1))}
-            walker.__setstate__({"max_depth": 0, "node_count": end - start, **state})
-            walkers.append(walker)
-        return walkers
+    def leaves(self, inputs: Floats) -> Integers:
+        """Shaped (tree, row): the node that the row ends in."""
+        return self._walk.leaves(inputs)
 
-    def leaves(self, inputs: Floats) -> Iterator[Integers]:
-        """Tree by tree, the node that each row ends in."""
-        for start, walker in zip(self.starts, self._walkers, strict=False):
-            yield walker.apply(inputs) + start
+    def combined(self, combine: Callable[[Integers], Floats], inputs: Floats) -> Floats:
+        """Each row's outputs from its leaves, for few enough rows at a time to stay in cache."""
+        step = max(WALKS_AT_ONCE // (len(self.starts) - 1), FEWEST_ROWS_AT_ONCE)
+        pieces = (inputs[at : at + step] for at in range(0, len(inputs), step))
+        return np.concatenate([combine(self.leaves(piece)) for piece in pieces])
 
     def predict(self, inputs: Floats) -> Floats:
-        total = np.zeros((len(inputs), self.values.shape[1]))
-        for leaves in self.leaves(inputs):
-            total += self.values.take(leaves, axis=0)
-        return as_logits(total / (len(self.starts) - 1))
+        def mean(leaves: Integers) -> Floats:
+            values = self.values.take(leaves, axis=0, mode="wrap")
+            return np.asarray(values.mean(axis=0, dtype=np.float64))
+
+        return as_logits(self.combined(mean, inputs))
 
     @cached_property
     def generations(self) -> list[tuple[Integers, Integers]]:
@@ -111,12 +109,16 @@ class Committee:
     """Of each member; trees beyond its length are left out."""
 
     def predict(self, inputs: Floats) -> Floats:
-        outputs = self.trees.values.shape[1]
-        members = zip(self.say, self.trees.leaves(inputs), strict=False)
-        if outputs > 1:
-            votes = np.eye(outputs)[self.trees.values.argmax(axis=1)] * UNANIMOUS / self.say.sum()
-            return np.asarray(sum(say * votes.take(leaves, axis=0) for say, leaves in members))
-        opinions = np.column_stack([self.trees.values[leaves, 0] for _say, leaves in members])
+        combine = self._vote if self.trees.values.shape[1] > 1 else self._median
+        return self.trees.combined(lambda leaves: combine(leaves[: len(self.say)]), inputs)
+
+    def _vote(self, leaves: Integers) -> Floats:
+        values = self.trees.values
+        votes = np.eye(values.shape[1])[values.argmax(axis=1)] * UNANIMOUS / self.say.sum()
+        return np.asarray(np.einsum("t,tro->ro", self.say, votes.take(leaves, axis=0)))
+
+    def _median(self, leaves: Integers) -> Floats:
+        opinions = self.trees.values[:, 0].take(leaves.T)
         order = opinions.argsort(axis=1)
         middle = (self.say[order].cumsum(axis=1) >= self.say.sum() / 2).argmax(axis=1)
         return np.take_along_axis(opinions, np.take_along_axis(order, middle[:, None], 1), 1)

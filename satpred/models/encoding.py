@@ -47,13 +47,16 @@ class Encoder:
         if view is View.CODED:
             return np.where(blank & self.always_filled, self.fill, kept)
         numeric = np.flatnonzero(~self.categorical)
-        encoded = np.empty((len(kept), len(numeric) + len(self.indicator_fields)), np.float32)
+        # Filled column by column, which is also how trees read it.
+        shape = len(kept), len(numeric) + len(self.indicator_fields)
+        encoded = np.empty(shape, np.float32, order="F")
         numbers = np.where(blank[:, numeric], self.fill[numeric], kept[:, numeric])
         if view is View.SCALED:
             numbers = (numbers - self.centre[numeric]) / self.spread[numeric]
         encoded[:, : len(numeric)] = numbers
-        codes = np.where(blank, np.float32(BLANK), np.where(self.categorical, kept, np.float32(0)))
-        encoded[:, len(numeric) :] = codes[:, self.indicator_fields] == self.indicator_levels
+        kept[:, numeric] = 0
+        np.copyto(kept, BLANK, where=blank)
+        encoded[:, len(numeric) :] = kept[:, self.indicator_fields] == self.indicator_levels
         return encoded
 
     def sources(self, view: View) -> list[tuple[int, int | None]]:

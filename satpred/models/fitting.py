@@ -97,7 +97,8 @@ class Training:
         cases, dataset = self.cases[:most_rows], self.dataset
         coding = _target_coding(dataset.truth[cases], len(dataset.outcome.classes))
         problem = Problem(
-            inputs=self.encoder.encode(dataset.matrix[cases], view),
+            # Learners draw rows from it.
+            inputs=np.ascontiguousarray(self.encoder.encode(dataset.matrix[cases], view)),
             target=coding.encode(dataset.truth[cases]),
             classes=len(coding.present),
             categorical=self.encoder.categorical,

@@ -58,7 +58,7 @@ def squared_distances(inputs: Floats, points: Floats) -> Floats:
     distances = inputs @ (-2 * points.T)
     distances += np.einsum("ij,ij->i", points, points)
     distances += np.einsum("ij,ij->i", inputs, inputs)[:, None]
-    return distances
+    return np.asarray(distances)
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Linear:
     intercept: Floats
 
     def predict(self, inputs: Floats) -> Floats:
-        return inputs @ self.weights + self.intercept
+        return np.asarray(inputs @ self.weights + self.intercept)
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ class Kernel:
             exponent *= -self.gamma
             return np.exp(exponent, out=exponent)
         products = self.gamma * (inputs @ points.T)
-        return (products + 1) ** self.degree if self.name == "poly" else products
+        return np.asarray((products + 1) ** self.degree if self.name == "poly" else products)
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class Pieces:
     weights: Floats
     classes: Integers
 
-    def take(self, chosen: Integers | Flags) -> "Pieces":
+    def take(self, chosen: Integers | Flags) -> Pieces:
         return Pieces(
             self.rows[chosen], self.nodes[chosen], self.weights[chosen], self.classes[chosen]
         )

@@ -84,11 +84,11 @@ class MultiwayTree:
             )
         return tuple(merged.values())
 
-    def cut(self, depth: int) -> "MultiwayTree":
+    def cut(self, depth: int) -> MultiwayTree:
         """The tree with at most this many tests on any path."""
         return self.collapse(self.depth >= depth)
 
-    def collapse(self, to_leaf: Flags) -> "MultiwayTree":
+    def collapse(self, to_leaf: Flags) -> MultiwayTree:
         """The tree with these nodes made leaves, and all below them gone."""
         kept = np.ones(len(self.parent), dtype=bool)
         for level in self.levels()[1:]:
@@ -104,7 +104,7 @@ class MultiwayTree:
     def levels(self) -> list[slice]:
         """The nodes at each depth, from the root down."""
         bounds = np.searchsorted(self.depth, np.arange(self.depth[-1] + 2))
-        return list(map(slice, bounds[:-1], bounds[1:]))
+        return list(map(slice, bounds[:-1], bounds[1:], strict=False))
 
     def predict(self, matrix: Floats) -> Floats:
         """Class probabilities. A value with no branch gets those of the node that tests it."""

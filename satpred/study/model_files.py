@@ -1,9 +1,11 @@
-"""Fitted models on disk: MessagePack of plain arrays, from a fixed list of record types."""
+"""Fitted models on disk: MessagePack of plain arrays, from a fixed list of record types.
+
+They hold none of scikit-learn's objects, so they outlive its releases.
+"""
 
 import dataclasses
+import zlib
 from contextlib import suppress
-from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +21,7 @@ from satpred.models.fitting import Fit, TargetCoding
 from satpred.models.multiway_tree import MultiwayTree
 from satpred.study.files import replacing
 
-LAYOUT = 1
+LAYOUT = "1"
 """Raise this when a fitted form changes its fields or their meaning; saved models then refit."""
 _TYPES: dict[str, Any] = {
     kind.__name__: kind
@@ -35,12 +37,8 @@ _TYPES: dict[str, Any] = {
 @dataclasses.dataclass(frozen=True)
 class _ModelFile:
     made_with: dict[str, str]
-    model: Any
-
-
-@cache
-def made_with() -> dict[str, str]:
-    return {"layout": str(LAYOUT)} | {name: version(name) for name in ("scikit-learn", "lightgbm")}
+    model: msgspec.Raw
+    checksum: int | None = None
 
 
 def _pack(value: Any) -> Any:
@@ -61,8 +59,10 @@ def _unpack(value: Any) -> Any:
 
 
 def save_model(path: Path, trained: Trained) -> None:
+    model = msgspec.msgpack.encode(_pack(trained))
+    saved = _ModelFile({"layout": LAYOUT}, msgspec.Raw(model), zlib.crc32(model))
     with replacing(path) as partial:
-        partial.write_bytes(msgspec.msgpack.encode(_ModelFile(made_with(), _pack(trained))))
+        partial.write_bytes(msgspec.msgpack.encode(saved))
 
 
 def keep_model(path: Path, trained: Trained) -> None:
@@ -72,9 +72,15 @@ def keep_model(path: Path, trained: Trained) -> None:
 
 
 def load_model(path: Path) -> Trained | None:
-    """None where the model must be refitted: it is absent, damaged, or from other libraries."""
+    """None where the model must be refitted: it is absent, damaged, or of another layout."""
     try:
         saved = msgspec.msgpack.decode(path.read_bytes(), type=_ModelFile)
-        return _unpack(saved.model) if saved.made_with == made_with() else None
-    except (OSError, msgspec.MsgspecError, KeyError, TypeError, ValueError):
+        if saved.made_with["layout"] != LAYOUT or saved.checksum not in (
+            None,
+            zlib.crc32(saved.model),
+        ):
+            return None
+        trained: Trained = _unpack(msgspec.msgpack.decode(saved.model))
+    except OSError, msgspec.MsgspecError, KeyError, TypeError, ValueError:
         return None
+    return trained

@@ -14,11 +14,12 @@ from satpred.comparison.tasks import training_for
 from satpred.data.schema import Field, Outcome
 from satpred.explain.profile import value_text
 from satpred.i18n import _, number
-from satpred.models.binary_trees import LEAF, Trees
+from satpred.models.binary_trees import Trees
 from satpred.models.catalogue import CATALOGUE
 from satpred.models.encoding import BLANK, View
 from satpred.models.fitting import Fit, fit_model
 from satpred.models.forms import Linear, Multiway
+from satpred.models.tree_walk import LEAF
 from satpred.study.files import fingerprint
 from satpred.study.model_files import keep_model, load_model
 from satpred.study.results import Results
@@ -43,7 +44,7 @@ class Node:
     rows: float
     prediction: Floats
     test: Test | None = None
-    children: tuple["Node", ...] = ()
+    children: tuple[Node, ...] = ()
 
 
 @lru_cache(8)

@@ -36,7 +36,7 @@ def test_least_squares_and_lasso():
 
 def test_logistic_lasso():
     exact = linear_model.LogisticRegression(
-        C=1 / (0.03 * 200), l1_ratio=1, solver="saga", tol=1e-7, max_iter=5000, random_state=0
+        alpha=0.03 * 200, l1_ratio=1, solver="saga", tol=1e-7, max_iter=5000, random_state=0
     )
     weights = fit(linear.lasso, problem(EVENT, 2, penalty=0.03)).weights
     assert weights[:, 1] - weights[:, 0] == pytest.approx(

@@ -7,24 +7,20 @@ import json
 import shutil
 import tempfile
 from pathlib import Path
-from unittest import mock
 
 import satpred
 from satpred.data.edits import with_role
 from satpred.data.proposal import propose_recipe
 from satpred.data.reading.files import read_table
 from satpred.data.schema import Role
-from satpred.study import model_files, store
+from satpred.study import store
 from satpred.study.insights.what_if import Draft, keep_draft, kept_drafts
 from satpred.study.record import FORMAT
 from satpred.study.results import finished_results
-from satpred.study.runs import run_folder
 from tests.studies import trained
 from tests.tables import subscribers
 
 FORMATS = Path(__file__).parent / "formats"
-OLDER_LIBRARIES = {"layout": "1", "scikit-learn": "1.0.2", "lightgbm": "3.3.5"}
-OLDER_MODEL = "linear"
 
 
 def shown(folder):
@@ -68,9 +64,6 @@ def write(place):
     }
     (place / "expected.json").write_text(json.dumps(expected, indent=1) + "\n")
     satpred.export_study(study.folder, place / "study.satpred")
-    with mock.patch.object(model_files, "made_with", lambda: OLDER_LIBRARIES):
-        path = run_folder(study) / f"{OLDER_MODEL}.model"
-        model_files.save_model(path, results.trained(OLDER_MODEL))
     for lock in place.rglob("*.lock"):
         lock.unlink()
 

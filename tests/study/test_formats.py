@@ -7,10 +7,9 @@ import pytest
 
 import satpred
 from satpred.cli.main import main
-from satpred.study.model_files import load_model
 from satpred.study.record import FORMAT
-from tests.studies import contents
-from tests.study.format_fixture import FORMATS, OLDER_MODEL, probabilities, shown
+from tests.studies import contents, fits
+from tests.study.format_fixture import FORMATS, probabilities, shown
 
 
 @pytest.fixture(params=range(1, FORMAT + 1))
@@ -29,14 +28,12 @@ def test_a_saved_folder_and_archive_show_and_predict_what_they_did(saved):
         assert satpred.drivers(folder).records[0]["column"] == "Faults"
 
 
-def test_a_model_from_older_libraries_refits_once_and_keeps_its_scores(saved):
+def test_saved_models_predict_exactly_as_before_whichever_libraries_fitted_them(saved, capfd):
     place, expected = saved
-    [path] = place.rglob(f"{OLDER_MODEL}.model")
-    record = path.with_suffix(".json").read_bytes()
-    assert load_model(path) is None
-    refitted = probabilities(place / "study", OLDER_MODEL)
-    assert refitted == pytest.approx(expected["probabilities"][OLDER_MODEL], abs=0.02)
-    assert load_model(path) is not None and path.with_suffix(".json").read_bytes() == record
+    before = fits(place)
+    for model, values in expected["probabilities"].items():
+        assert probabilities(place / "study", model) == pytest.approx(values, abs=1e-7)
+    assert fits(place) == before and capfd.readouterr() == ("", "")
 
 
 def test_a_newer_format_is_refused_and_left_alone(saved, capsys):

@@ -73,7 +73,7 @@ def _forest(problem: Problem, tuner: Tuner, splitter: str, fewest: int, usual: f
     if "shrinkage" in problem.fixed or not len(judged):
         return replace(forest, values=forest.shrunk_values(tuner.given("shrinkage", 0)))
     check, say = problem.take(judged), unseen[:, judged] / unseen[:, judged].sum(axis=0)
-    leaves = np.array(list(forest.leaves(check.inputs)))
+    leaves = forest.leaves(check.inputs)
     shrunk = {strength: forest.shrunk_values(strength) for strength in SHRINKAGES}
     losses = [
         check.loss(as_logits(np.einsum("tr,tro->ro", say, values.take(leaves, axis=0))))

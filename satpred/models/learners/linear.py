@@ -54,7 +54,7 @@ def ridge_path(problem: Problem, penalties: Sequence[float]) -> Iterator[Linear]
     estimator = LogisticRegression(solver=solver, warm_start=True, tol=1e-4, max_iter=100)
     inputs = problem.inputs.astype(np.float64)
     for penalty in penalties:
-        estimator.C = 1 / penalty if penalty else np.inf
+        estimator.alpha = penalty
         yield of_estimator(estimator.fit(inputs, problem.target), problem.classes)
 
 
