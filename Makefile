@@ -1,22 +1,15 @@
 PYTHON ?= python3
+UV ?= $(or $(shell command -v uv),.uv/bin/uv)
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest -q -n 2 --dist loadfile
-# Tests that kill processes, start servers of their own or walk every tab: minutes between them.
-DRILLS := tests/api/test_cluster.py tests/cli/test_fitting_processes.py \
-	tests/study/test_jobs.py tests/study/test_nothing_lost.py \
-	tests/browser/test_reports.py tests/browser/test_shared_office.py tests/browser/test_studies.py \
-	tests/browser/test_text_stays_text.py tests/browser/test_vietnamese.py
+INSTALL := "$(UV)" pip install -q --compile-bytecode -p $(BIN)/python
 
-.PHONY: run test drills lint messages bench pins
+.PHONY: run test lint messages bench pins
 
 run: .venv/.run
 	$(BIN)/satpred
 
 test: .venv/.dev
-	$(PYTEST) $(addprefix --ignore=,$(DRILLS))
-
-drills: .venv/.dev
-	$(PYTEST) $(DRILLS)
+	$(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -39,19 +32,28 @@ bench: .venv/.dev
 		&& $(BIN)/python -m benchmarks.scale --keep $$studies \
 		&& $(BIN)/python -m benchmarks.pages $$studies
 
-# Pins what is installed now: run it once the tests pass on new versions.
-pins: .venv/.dev
-	$(BIN)/uv pip freeze -q -p $(BIN)/python --exclude-editable > .venv/installed.txt
-	$(BIN)/uv pip compile -q pyproject.toml -c .venv/installed.txt --universal --python-version 3.11 \
+# Moves every library to its latest release that suits the extras too, and pins it.
+pins: .venv/.made
+	$(INSTALL) --upgrade -e '.[dev]'
+	"$(UV)" pip freeze -q -p $(BIN)/python --exclude-editable > .venv/installed.txt
+	"$(UV)" pip compile -q pyproject.toml -c .venv/installed.txt --universal -p $(BIN)/python \
 		--no-annotate --custom-compile-command "make pins" > requirements.txt
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# From another folder: here, pyenv's python3 would insist on the version that uv is yet to fetch.
+.uv/bin/uv:
+	cd / && $(PYTHON) -m venv "$(CURDIR)/.uv"
+	.uv/bin/python -m pip install -q --disable-pip-version-check uv
 
-.venv/.run: pyproject.toml requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install -q -r requirements.txt -e .
+# uv finds the Python that .python-version names, and downloads it if there is none.
+.venv/.made: .python-version | $(filter .uv/bin/uv,$(UV))
+	"$(UV)" venv -q --clear .venv
 	touch $@
 
-.venv/.dev: pyproject.toml requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install -q -r requirements.txt -e '.[dev]'
+.venv/.run: .venv/.made pyproject.toml requirements.txt
+	@echo "Installing the libraries. This happens once."
+	$(INSTALL) -r requirements.txt -e .
+	touch $@
+
+.venv/.dev: .venv/.made pyproject.toml requirements.txt
+	$(INSTALL) -r requirements.txt -e '.[dev]'
 	touch $@ .venv/.run

@@ -30,6 +30,8 @@ PACKAGES = {
     "pycaret": ["pycaret>=3.3,<4", "six"],
     "autogluon": ["autogluon.tabular[lightgbm,catboost,xgboost]"],
 }
+PEERS_PYTHON = "3.11"
+"""The last that PyCaret 3.3 runs on."""
 EFFORTS = ("quick", "thorough")
 BAGGED = "autogluon-bagged"
 TOOLS = (*EFFORTS, *PACKAGES, BAGGED)
@@ -39,7 +41,7 @@ def peer_python(name: str) -> Path:
     """In an environment of its own, installed on first use, with bytecode compiled."""
     environment, uv = HERE / ".peers" / name, (sys.executable, "-m", "uv")
     if not environment.exists():
-        measure(*uv, "venv", "-p", sys.executable, environment)
+        measure(*uv, "venv", "-p", PEERS_PYTHON, environment)
     measure(*uv, "pip", "install", "--compile-bytecode", "-p", environment, *PACKAGES[name])
     return environment / "bin" / "python"
 

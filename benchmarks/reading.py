@@ -24,7 +24,7 @@ def synthetic_table(rows: int) -> pd.DataFrame:
     """25 columns of a billing extract: an ID, dates, amounts, counts, ratings and categories."""
     random = np.random.default_rng(0)
     cells = {"Customer ID": "C" + pd.Series(random.permutation(rows)).astype("str").str.zfill(8)}
-    cells["Joined"] = np.datetime64("2015-01-01") + random.integers(0, 3650, rows)
+    cells["Joined"] = np.datetime64("2015-01-01") + random.integers(0, 3650, rows).astype("m8[D]")
     for place, name in enumerate(("Fee", "Usage", "Balance", "Speed", "Latency", "Spend")):
         amounts = random.lognormal(3 + place, 0.8, rows).round(2)
         cells[name] = np.where(random.random(rows) < 0.02, np.nan, amounts)

@@ -1,4 +1,4 @@
-"""The array types that cross package borders, and the one way to sample rows."""
+"""The array types that cross package borders, their blanks, and the one way to sample rows."""
 
 from typing import Any
 
@@ -8,6 +8,11 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
+
+
+def blank_if_negative(codes: Integers) -> Floats:
+    """pandas codes a blank as -1; satpred's arrays hold NaN."""
+    return np.where(codes < 0, np.nan, codes)
 
 
 def thinned(rows: Integers, most: int, seed: int = 0) -> Integers:

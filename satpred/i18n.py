@@ -11,13 +11,11 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 LANGUAGES = {"en": "English", "vi": "Tiếng Việt"}
 LOCALE_FOLDER = Path(__file__).parent / "locale"
 
-Given = ParamSpec("Given")
-Worded = TypeVar("Worded")
 
 _language: ContextVar[str | None] = ContextVar("language", default=None)
 _ask_reader: Callable[[], str | None] | None = None
@@ -43,7 +41,9 @@ def speaking(code: str) -> Iterator[None]:
         _language.reset(token)
 
 
-def cached_wording(size: int) -> Callable[[Callable[Given, Worded]], Callable[Given, Worded]]:
+def cached_wording[**Given, Worded](
+    size: int,
+) -> Callable[[Callable[Given, Worded]], Callable[Given, Worded]]:
     """`lru_cache` for a result that holds worded text, so each language keeps its own."""
 
     def decorate(word: Callable[Given, Worded]) -> Callable[Given, Worded]:

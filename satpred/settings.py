@@ -61,7 +61,7 @@ def _read(path: Path) -> Settings:
         return Settings()
     try:
         return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), Settings)
-    except (OSError, UnicodeDecodeError):
+    except OSError, UnicodeDecodeError:
         problem = _(
             "The settings file {path} cannot be read; check that it exists and is saved as UTF-8.",
             path=path,

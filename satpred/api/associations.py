@@ -79,13 +79,13 @@ class Associations:
             table=breakdown_table(found).frame,
         )
 
-    def heatmap(self) -> "Figure":
+    def heatmap(self) -> Figure:
         from satpred.charts.correlations import NAMED_COLUMNS, heatmap, whole_map
 
         order = self.found.order
         return heatmap(self.found, order) if len(order) <= NAMED_COLUMNS else whole_map(self.found)
 
-    def chart(self, first: str, second: str) -> "Figure":
+    def chart(self, first: str, second: str) -> Figure:
         """The chart that suits the two columns' kinds."""
         from satpred.charts.pairs import pair_chart
 

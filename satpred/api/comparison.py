@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 import pandas as pd
@@ -40,8 +40,6 @@ from satpred.validation.metrics import find_metric
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
-
-Checked = TypeVar("Checked")
 
 
 @dataclass(frozen=True)
@@ -77,7 +75,7 @@ class Comparison:
         worded = [finding.worded() for finding in self.results.run.findings]
         return pd.DataFrame(worded, columns=["code", "column", "message", "severity"])
 
-    def chart(self, metric: str | None = None) -> "Figure":
+    def chart(self, metric: str | None = None) -> Figure:
         """Bars of a metric, by default the ranking one, or of `fit_seconds`."""
         from satpred.charts.leaderboard import metric_bars, time_bars
 
@@ -87,7 +85,7 @@ class Comparison:
         return metric_bars(self.results, find_metric(outcome, metric or self.results.metric.key))
 
 
-def _checked(value: object, kind: type[Checked]) -> Checked:
+def _checked[Checked](value: object, kind: type[Checked]) -> Checked:
     try:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:

@@ -33,7 +33,7 @@ def results_of(study: StudySource, model: str | None) -> Results:
     return using(finished_results(as_study(study)), model)
 
 
-def _described(driver: "Driver") -> dict[str, object]:
+def _described(driver: Driver) -> dict[str, object]:
     return {"label": driver.label} | {name: getattr(driver, name) for name in _FIGURES}
 
 
@@ -74,7 +74,7 @@ class Drivers:
     def groups(self) -> pd.DataFrame:
         return groups_table(self.results, risk_groups(self.results)).frame
 
-    def chart(self, column: str | None = None) -> "Figure":
+    def chart(self, column: str | None = None) -> Figure:
         """The importance plot, or one column's effect curve."""
         from satpred.charts.drivers import effect_chart, importance_chart
 

@@ -49,7 +49,7 @@ class Survey:
         return pd.DataFrame(scores, index=survey.frame.index)
 
     @property
-    def charts(self) -> dict[str, "Figure"]:
+    def charts(self) -> dict[str, Figure]:
         """Every chart, by its title."""
         from satpred.charts.survey import survey_charts
 

@@ -2,7 +2,6 @@
 
 import os
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
@@ -13,8 +12,8 @@ from satpred.data.table import ReadOptions, Table, table_from_frame
 from satpred.study.record import Study
 from satpred.study.store import open_study
 
-TableSource: TypeAlias = str | os.PathLike[str] | pd.DataFrame
-StudySource = str | os.PathLike[str]
+type TableSource = str | os.PathLike[str] | pd.DataFrame
+type StudySource = str | os.PathLike[str]
 """A study's folder; what `compare` returns is one too."""
 
 

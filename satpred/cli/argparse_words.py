@@ -21,6 +21,7 @@ _WORDS = {
         later("ambiguous option: %(option)s could match %(matches)s"),
         later("invalid %(type)s value: %(value)r"),
         later("invalid choice: %(value)r (choose from %(choices)s)"),
+        later("invalid choice: %(value)r, maybe you meant %(closest)r? (choose from %(choices)s)"),
     )
 }
 

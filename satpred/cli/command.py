@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn, Protocol
 
 from satpred.errors import SatpredError
 from satpred.i18n import LANGUAGES, _
@@ -18,13 +18,18 @@ class Output:
 
 
 class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.suggest_on_error = True
+
     def error(self, message: str) -> NoReturn:
         raise SatpredError(
             _("{problem}; see “{command} --help”.", problem=message, command=self.prog)
         )
 
 
-Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
+class Commands(Protocol):
+    def add_parser(self, name: str, *, help: str, description: str) -> Parser: ...
 
 
 def add_command(

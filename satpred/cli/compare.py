@@ -77,12 +77,12 @@ def _parameters(assignments: list[str]) -> dict[str, dict[str, float]]:
     return parameters
 
 
-def _announce(record: "ModelRecord") -> None:
+def _announce(record: ModelRecord) -> None:
     said = _("{seconds:.2f} s", seconds=record.seconds) if record.scores.cv else record.notes[0]
     print(f"{record.key}: {said}", file=sys.stderr)
 
 
-def _model(record: "ModelRecord") -> dict[str, object]:
+def _model(record: ModelRecord) -> dict[str, object]:
     scores = record.scores
     described: dict[str, object] = {
         "key": record.key,
@@ -97,7 +97,7 @@ def _model(record: "ModelRecord") -> dict[str, object]:
     return described | ({"weights": record.weights} if record.weights else {})
 
 
-def _text(results: "Results") -> str:
+def _text(results: Results) -> str:
     from satpred.study.leaderboard import headline_metrics, leaderboard
 
     table = leaderboard(results, headline_metrics(results)[:2]).drop(columns=_("Remarks"))

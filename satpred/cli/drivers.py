@@ -18,7 +18,7 @@ def register(commands: Commands) -> None:
     )
 
 
-def _text(found: "Drivers") -> str:
+def _text(found: Drivers) -> str:
     from satpred.study.insights.drivers import importance_table, scales_table
     from satpred.study.insights.priorities import fix_first, fixes_table
 

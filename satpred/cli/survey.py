@@ -51,7 +51,7 @@ def _scales(definitions: list[str]) -> dict[str, list[str]]:
     return scales
 
 
-def _scale(check: "ScaleCheck") -> dict[str, object]:
+def _scale(check: ScaleCheck) -> dict[str, object]:
     figures = check.figures
     return {
         "name": check.scale.name,
@@ -65,7 +65,7 @@ def _scale(check: "ScaleCheck") -> dict[str, object]:
     }
 
 
-def _factors(factors: "Factors | None") -> dict[str, object]:
+def _factors(factors: Factors | None) -> dict[str, object]:
     found = factors.components if factors else None
     adequacy = found.adequacy if found else None
     return {
@@ -81,7 +81,7 @@ def _factors(factors: "Factors | None") -> dict[str, object]:
     }
 
 
-def _regression(found: "Regression") -> dict[str, object]:
+def _regression(found: Regression) -> dict[str, object]:
     from satpred.stats.regression import LinearFit
 
     terms = found.fit.terms
@@ -96,7 +96,7 @@ def _regression(found: "Regression") -> dict[str, object]:
     return {"target": found.target, "n": terms.n, **summary, "coefficients": rows}
 
 
-def _text(analysis: "SurveyAnalysis") -> str:
+def _text(analysis: SurveyAnalysis) -> str:
     blocks = []
     for section in (section for step in analysis.sections.values() for section in step):
         blocks.append("\n".join([section.finding, *(f"- {said}" for said in section.advice)]))

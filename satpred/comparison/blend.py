@@ -33,7 +33,7 @@ def _greedy_weights(evidence: Floats, is_score: bool) -> Floats:
 
 
 def _named(keys: list[str], weights: Floats) -> dict[str, float]:
-    kept = np.where(weights >= min(SMALLEST_WEIGHT, weights.max()), weights, 0)
+    kept = np.where(weights >= min(SMALLEST_WEIGHT, float(weights.max())), weights, 0)
     heaviest_first = np.argsort(-kept, kind="stable")
     return {keys[at]: float(kept[at] / kept.sum()) for at in heaviest_first if kept[at]}
 

@@ -76,7 +76,7 @@ def cluster_workers(address: str) -> Iterator[Workers]:
         ) from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise SatpredError(
             _("No Dask scheduler answers at “{address}”; check the address.", address=address)
         ) from None

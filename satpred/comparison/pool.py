@@ -121,7 +121,7 @@ def fitting_processes(
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     try:
         executor = _start(method)
-    except (OSError, NotImplementedError):
+    except OSError, NotImplementedError:
         yield
         return
     finished, working = multiprocessing.Pipe(duplex=False)

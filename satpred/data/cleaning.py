@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from satpred.arrays import Flags, Floats, Integers
+from satpred.arrays import Flags, Floats, Integers, blank_if_negative
 from satpred.data.flipping import oriented
 from satpred.data.recipe import Column, Method, Recipe, RowFilter
 from satpred.data.schema import Kind
@@ -128,7 +128,7 @@ def as_floats(values: pd.Series) -> Floats:
         return np.asarray(values.to_numpy())
     else:
         codes = values.factorize()[0]
-    return np.where(codes < 0, np.nan, codes)
+    return blank_if_negative(codes)
 
 
 def kept_rows(table: Table, recipe: Recipe) -> tuple[Integers, list[Finding]]:

@@ -58,7 +58,7 @@ def refined(table: Table, column: Column) -> Column:
     if not 0 < len(values) <= 5000 or np.any(values != np.rint(values)):
         return column
     values = np.unique(values)
-    levels = {number_text(value): float(value) for value in values}
+    levels = {number_text(float(value)): float(value) for value in values}
     if _is_count(column) and not _asks_opinion(column) and len(values) > 1:
         return column
     two_way = set(values) in ({0, 1}, {1, 2}, {-1, 1})

@@ -77,7 +77,7 @@ def holds_numbers(table: Table, name: str) -> bool:
     if 0 < len(unread) <= 5 and readable.sum() > 2:
         readable[unread] = [is_non_answer(text) for text in cells.text.take(unread).to_pylist()]
     # One word, such as "pending", among many different numbers does not make them categories.
-    return _mostly(cells, readable) or readable.sum() >= max(15, 10 * len(unread))
+    return _mostly(cells, readable) or int(readable.sum()) >= max(15, 10 * len(unread))
 
 
 def as_date(table: Table, column: Column) -> Column:

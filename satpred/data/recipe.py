@@ -125,7 +125,7 @@ class Recipe:
         exact = next((column for column in self.columns if column.name == name), None)
         return exact or self.column(find_column(self.names, name))
 
-    def replacing(self, *changed: Column) -> "Recipe":
+    def replacing(self, *changed: Column) -> Recipe:
         """With these columns in place of their namesakes; new ones go last."""
         by_name = {column.name: column for column in (*self.columns, *changed)}
         return replace(self, columns=tuple(by_name.values()))

@@ -68,7 +68,7 @@ class Table:
     def names(self) -> list[str]:
         return list(self.cells.columns)
 
-    def take(self, positions: Integers | Sequence[int]) -> "Table":
+    def take(self, positions: Integers | Sequence[int]) -> Table:
         return replace(self, cells=self.cells.take(positions).reset_index(drop=True))
 
     def distinct(self, name: str) -> Distinct:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from satpred.arrays import Floats
+from satpred.arrays import Floats, blank_if_negative
 from satpred.data import hints
 from satpred.data.parsing.numbers import is_plain_number
 from satpred.data.parsing.ratings import sentiment, without_number
@@ -45,7 +45,7 @@ def truth_of(values: pd.Series, column: Column, outcome: Outcome) -> Floats:
         places = pd.Index(known).get_indexer(values)
     else:
         places = values.cat.set_categories(outcome.classes).array.codes
-    return np.where(places < 0, np.nan, places)
+    return blank_if_negative(places)
 
 
 def usual_task(column: Column, values: pd.Series) -> Task:

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 ROWS_WORTH_THREADS = 50_000
 THREADS = 4
 
-Result = TypeVar("Result")
 
-
-def each_column(work: Callable[[str], Result], names: Iterable[str], rows: int) -> list[Result]:
+def each_column[Result](
+    work: Callable[[str], Result], names: Iterable[str], rows: int
+) -> list[Result]:
     if rows < ROWS_WORTH_THREADS:
         return list(map(work, names))
     with ThreadPoolExecutor(THREADS) as pool:

@@ -114,7 +114,7 @@ def _pruned(rule: tuple[int, ...], holds: Floats, excess: Floats) -> tuple[int, 
     for dropped in rule[::-1] if len(rule) > 1 else ():
         others = tuple(at for at in rule if at != dropped)
         shut_out = holds[list(others)].all(axis=0) & ~inside
-        error = excess.std() * np.sqrt(1 / inside.sum() + 1 / max(shut_out.sum(), 1))
+        error = excess.std() * np.sqrt(1 / inside.sum() + 1 / (shut_out.sum() or 1))
         if not shut_out.any() or excess[inside].mean() - excess[shut_out].mean() < TELLING * error:
             return _pruned(others or rule[:1], holds, excess)
     return rule

@@ -56,8 +56,8 @@ def _design(players: int, backgrounds: int) -> tuple[Integers, Integers, Floats]
         bits = np.arange(2**players)
         inside = _members(bits, players)
         others = (inside.sum(axis=1, keepdims=True) - inside).clip(max=players - 1)
-        orders = np.array([players * math.comb(players - 1, size) for size in range(players)])
-        weights = np.where(inside, 1, -1) / orders[others] / backgrounds
+        ways = np.array([players * math.comb(players - 1, size) for size in range(players)])
+        weights = np.where(inside, 1, -1) / ways[others] / backgrounds
         source = np.repeat(np.arange(backgrounds), len(bits))
         return source, np.tile(bits, backgrounds), np.tile(weights, (backgrounds, 1))
     # Walking each order both ways is exact for effects of one field and of pairs.

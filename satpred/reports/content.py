@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import TypeAlias
 
 from plotly.graph_objects import Figure
 
@@ -43,7 +42,7 @@ class Chart:
     note: str = ""
 
 
-Block: TypeAlias = Text | KeyFigures | Chart | ResultTable
+type Block = Text | KeyFigures | Chart | ResultTable
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from satpred.errors import SatpredError
 from satpred.reports import drawing
 from satpred.reports.content import Chart, KeyFigures, Report, Text, Tone, printed
 from satpred.reports.look import TINT, on_paper
-from satpred.reports.word_styles import TEXT_WIDTH_CM, new_document, shading, storable
+from satpred.reports.word_styles import TEXT_WIDTH_CM, last_table, new_document, shading, storable
 from satpred.reports.word_tables import add_table
 from satpred.study.result_table import ResultTable
 
@@ -65,8 +65,9 @@ def _images(charts: list[Chart]) -> tuple[dict[Chart, bytes], str]:
 
 def _add_figures(document: Document, figures: KeyFigures) -> None:
     cells = document.add_table(1, len(figures.cards)).rows[0].cells
+    for markup in last_table(document).iter_tcs():
+        markup.get_or_add_tcPr().append(shading(TINT))
     for cell, (label, value, detail) in zip(cells, figures.cards, strict=True):
-        cell._tc.get_or_add_tcPr().append(shading(TINT))
         cell.paragraphs[0].text, cell.paragraphs[0].style = storable(label), "Note"
         cell.add_paragraph(value, "Key Figure")
         cell.add_paragraph(storable(detail), "Note")
@@ -80,7 +81,8 @@ def _add_chart(document: Document, chart: Chart, image: bytes | None) -> None:
         width = min(TEXT_WIDTH_CM, _TALLEST_CM * drawing.WIDTH / chart.figure.layout.height)
         paragraph = document.add_paragraph()
         paragraph.paragraph_format.keep_with_next = bool(chart.note)
-        picture = paragraph.add_run().add_picture(io.BytesIO(image), Cm(width))
-        picture._inline.docPr.set("descr", storable(chart.title))
+        run = paragraph.add_run()
+        run.add_picture(io.BytesIO(image), Cm(width))
+        run.element.xpath(".//wp:docPr")[0].set("descr", storable(chart.title))
     if chart.note and (image or chart.note != " ".join(chart.table.notes)):
         document.add_paragraph(storable(chart.note), "Note")

@@ -1,6 +1,7 @@
 """An empty A4 document with the report's styles, which a reader can restyle in Word."""
 
 import re
+from typing import Any
 
 import docx
 from docx.document import Document
@@ -45,6 +46,11 @@ def element(tag: str, content: str = "", **attributes: str) -> BaseOxmlElement:
     return parse_xml(f"<w:{tag} {nsdecls('w')} {listed}>{content}</w:{tag}>")
 
 
+def last_table(document: Document) -> Any:
+    """The XML of the table just added, to put such elements in."""
+    return document.element.body.tbl_lst[-1]
+
+
 def shading(colour: str) -> BaseOxmlElement:
     return element("shd", val="clear", color="auto", fill=colour[1:])
 
@@ -61,9 +67,8 @@ def new_document(title: str, footer: str) -> Document:
     stops = document.styles["Footer"].paragraph_format.tab_stops
     stops.clear_all()
     stops.add_tab_stop(Cm(TEXT_WIDTH_CM), WD_TAB_ALIGNMENT.RIGHT)
-    line = page.footer.paragraphs[0]
-    line.text = f"{footer}\t"
-    line._p.append(element("fldSimple", "<w:r><w:t>1</w:t></w:r>", instr="PAGE"))
+    line = page.footer.paragraphs[0].add_run(f"{footer}\t")
+    line.element.addnext(element("fldSimple", "<w:r><w:t>1</w:t></w:r>", instr="PAGE"))
     return document
 
 

@@ -6,7 +6,7 @@ from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
 from docx.shared import Cm, RGBColor
 
 from satpred.reports.look import FLAGGED
-from satpred.reports.word_styles import TABLE_STYLE, TEXT_WIDTH_CM, element, storable
+from satpred.reports.word_styles import TABLE_STYLE, TEXT_WIDTH_CM, element, last_table, storable
 from satpred.study.result_table import ResultTable
 
 _LETTERS_CM = dict.fromkeys("fijlrtI.,:- ", 0.1) | dict.fromkeys("mwMW%", 0.26)
@@ -58,14 +58,15 @@ def _add_part(
         column.width = Cm(width)
     # Setting a style by its name searches all styles, for every cell.
     words, numbers = (document.styles[name].style_id for name in ("Table Words", "Table Number"))
+    markup = last_table(document)
     for at, line in enumerate(lines, -1):
-        row, is_header = grid.add_row(), at < 0
-        row._tr.get_or_add_trPr().append(element("cantSplit"))
+        row, row_markup, is_header = grid.add_row(), markup[-1], at < 0
+        row_markup.get_or_add_trPr().append(element("cantSplit"))
         if is_header:
-            row._tr.get_or_add_trPr().append(element("tblHeader"))
-        for cell, place in zip(row.cells, widths, strict=True):
+            row_markup.get_or_add_trPr().append(element("tblHeader"))
+        for cell, cell_markup, place in zip(row.cells, row_markup.tc_lst, widths, strict=True):
             paragraph = cell.paragraphs[0]
-            paragraph._p.style = words if table.formats[place] is None else numbers
+            cell_markup.p_lst[0].style = words if table.formats[place] is None else numbers
             run = paragraph.add_run(line[place])
             if at < 1 or len(lines) <= _KEPT_ON_ONE_PAGE:
                 paragraph.paragraph_format.keep_with_next = True

@@ -127,7 +127,7 @@ def _write_table(sheet: Any, style: Any, table: ResultTable, caption: str) -> No
             else:
                 sheet.write_string(*place, texts[header].iat[row], cell_style)
     for row, line in enumerate([list(texts), *texts.to_numpy().tolist()], HEADER_ROW):
-        sheet.set_row(row, max(map(_height, line, (width - 2 for width in widths))))
+        sheet.set_row(row, max(map(_height, line, (width - 2 for width in widths), strict=False)))
     for row, note in enumerate(table.notes, HEADER_ROW + len(texts) + 2):
         sheet.merge_range(row, 0, row, max(len(widths) - 1, 1), "", style())
         sheet.write_string(row, 0, note, style(**_TONES[Tone.ASIDE]))

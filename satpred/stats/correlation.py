@@ -59,7 +59,7 @@ def centred(matrix: Floats) -> Floats:
     """Columns about their means, with blanks as zero, so that sums of squares keep their digits."""
     present = ~np.isnan(matrix)
     means = np.nansum(matrix, axis=0) / np.maximum(present.sum(axis=0), 1)
-    return np.where(present, matrix - means, 0.0)
+    return np.asarray(np.where(present, matrix - means, 0.0))
 
 
 def spread(squares: Floats, sums: Floats, n: Floats) -> Floats:

@@ -138,7 +138,7 @@ def columns_table(data: Data) -> pd.DataFrame:
             _("Kind"): [str(KINDS[column.kind]) for column in columns],
             _("Role"): [str(ROLES[column.role]) for column in columns],
             _("Blanks"): [blanks_of(data)[column.name] for column in columns],
-            _("Values"): list(map(_examples, summary_of(data).sketches, columns)),
+            _("Values"): list(map(_examples, summary_of(data).sketches, columns, strict=False)),
         }
     )
 

@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
@@ -18,8 +17,6 @@ from satpred.study.leftovers import partial_name
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _PAUSES = (0.01, 0.05, 0.2, 0.5)
-
-Record = TypeVar("Record")
 
 
 @contextmanager
@@ -85,7 +82,7 @@ def write_json(path: Path, record: object) -> None:
         partial.write_bytes(msgspec.json.encode(record))
 
 
-def read_json(path: Path, kind: type[Record]) -> Record:
+def read_json[Record](path: Path, kind: type[Record]) -> Record:
     with reading(path):
         return msgspec.json.decode(path.read_bytes(), type=kind)
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import TypeVar
 
 from filelock import FileLock
 
@@ -13,14 +12,12 @@ from satpred.study.files import fingerprint, read_json, write_json
 LAYOUT = 1
 """Raise this when a kept record changes its meaning; it is then computed afresh."""
 
-Record = TypeVar("Record")
-
 
 def kept_path(run_folder: Path, name: str, *of: object) -> Path:
     return run_folder / f"{name}-{fingerprint(LAYOUT, *of)}.json"
 
 
-def kept(path: Path, kind: type[Record], compute: Callable[[], Record]) -> Record:
+def kept[Record](path: Path, kind: type[Record], compute: Callable[[], Record]) -> Record:
     """Whoever comes second waits for the first. A folder that is read-only keeps nothing."""
     with ExitStack() as stack:
         # Taking the lock would bring a deleted study's folder back.

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from satpred.arrays import Floats
+from satpred.arrays import Floats, blank_if_negative
 from satpred.comparison.settings import Settings, Split
 from satpred.data.cleaning import clean_columns
 from satpred.data.coding import build_dataset
@@ -27,8 +27,7 @@ def _times(values: pd.Series) -> Floats:
                 column=str(values.name),
             )
         )
-    order = pd.factorize(values, sort=True)[0]
-    return np.where(order < 0, np.nan, order)
+    return blank_if_negative(pd.factorize(values, sort=True)[0])
 
 
 def plan_run(table: Table, recipe: Recipe, settings: Settings) -> tuple[Dataset, Plan]:

@@ -24,13 +24,13 @@ class ResultTable:
     flagged: frozenset[tuple[int, int]] = frozenset()
     """Row and column of each cell that misses a customary cut-off."""
 
-    def flagging(self, column: ArrayLike, where: ArrayLike) -> "ResultTable":
+    def flagging(self, column: ArrayLike, where: ArrayLike) -> ResultTable:
         """Flags the rows `where`, in one column or in each row's own."""
         columns = np.broadcast_to(column, len(self.frame))
         cells = {(int(row), int(columns[row])) for row in np.flatnonzero(where)}
         return replace(self, flagged=self.flagged | cells)
 
-    def head(self, rows: int) -> "ResultTable":
+    def head(self, rows: int) -> ResultTable:
         return replace(self, frame=self.frame.head(rows))
 
     def as_text(self) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """Charts, tables and downloads, as every page shows them."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Literal
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -11,8 +11,7 @@ from satpred.charts.theme import PLOT_CONFIG
 from satpred.data.export import table_bytes
 from satpred.i18n import _, language, speaking
 
-Option = TypeVar("Option")
-Frame: TypeAlias = pd.DataFrame | Callable[[], pd.DataFrame]
+type Frame = pd.DataFrame | Callable[[], pd.DataFrame]
 
 
 def download(
@@ -91,7 +90,7 @@ def table(frame: pd.DataFrame, name: str | None = None, **options: Any) -> Any:
     return event
 
 
-def pick(
+def pick[Option](
     label: str, options: Mapping[Option, str], chosen: object, key: str, **more: Any
 ) -> Option:
     """A select box over values and their names. It starts at `chosen`, or else at the first."""

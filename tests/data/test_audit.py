@@ -27,7 +27,7 @@ def test_ids_constants_text_and_timestamps_are_left_out_but_measurements_stay(ra
     words = np.array(["slow", "kind", "staff", "price", "never", "again", "very", "the", "line"])
     start = np.datetime64("2024-03-01T08:00:00")
     columns = {
-        "Timestamp": start + np.sort(random.integers(0, 10**6, ROWS)),
+        "Timestamp": start + np.sort(random.integers(0, 10**6, ROWS)).astype("m8[s]"),
         "n": np.arange(ROWS),
         "ref": [codes[1], *codes[1:]],
         "enc": random.permutation(3 * ROWS)[:ROWS],
@@ -37,7 +37,7 @@ def test_ids_constants_text_and_timestamps_are_left_out_but_measurements_stay(ra
         "Revenue": random.permutation(ROWS) + 5000,
         "x": random.choice(10**8, ROWS, replace=False),
         "y": random.normal(size=ROWS),
-        "Joined": start + random.integers(0, 10**8, ROWS),
+        "Joined": start + random.integers(0, 10**8, ROWS).astype("m8[s]"),
         "Branch ID": random.integers(1, 30, ROWS),
         "Surname": [f"Name{number}" for number in random.integers(0, 200, ROWS)],
         "Town": [f"Town {number}" for number in random.integers(0, 500, ROWS)],
@@ -54,7 +54,7 @@ def test_ids_constants_text_and_timestamps_are_left_out_but_measurements_stay(ra
 def test_columns_that_give_churn_away_go_and_strong_honest_ones_stay(random):
     frame = subscribers(ROWS).drop(columns="Customer ID")
     left = (frame["Churn"] == "Yes").to_numpy()
-    days = pd.Series(np.datetime64("2024-01-01") + random.integers(0, 300, ROWS))
+    days = pd.Series(np.datetime64("2024-01-01") + random.integers(0, 300, ROWS).astype("m8[D]"))
     why = pd.Series(random.choice(["Price", "Moved", "Speed"], ROWS))
     frame = frame.assign(
         flag=np.where(np.arange(ROWS) == 7, ~left, left).astype(int),

@@ -54,7 +54,7 @@ def _numeric(evidence: Evidence) -> dict[str, Floats]:
 
 
 def mean_of_items(items: list[Floats]) -> Floats:
-    answered = np.sum(~np.isnan(items), axis=0)
+    answered = (~np.isnan(np.array(items))).sum(axis=0)
     return np.asarray(np.nansum(items, axis=0) / np.where(answered, answered, np.nan))
 
 

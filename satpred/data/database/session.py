@@ -76,7 +76,7 @@ def _address(name: str, settings: Connection) -> tuple[sql.URL, Dialect]:
     try:
         url = sql.make_url(settings.url)
         dialect = DIALECTS[url.get_backend_name()]
-    except (ArgumentError, ValueError, KeyError):
+    except ArgumentError, ValueError, KeyError:
         raise SatpredError(
             _(
                 "The url of “{name}” is not a PostgreSQL, Oracle or SQLite address; "

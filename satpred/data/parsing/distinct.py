@@ -141,4 +141,4 @@ class Distinct:
 
     def spread(self, per_value: NDArray[Any]) -> NDArray[Any]:
         """From one entry per value to one per row."""
-        return per_value.take(self.codes)
+        return np.asarray(per_value.take(self.codes))

@@ -87,7 +87,7 @@ def _plainly_written(sample: list[str]) -> bool:
 
 def _floats(values: pa.Array) -> Floats:
     numbers = values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
-    return np.where(np.isfinite(numbers), numbers, np.nan)
+    return np.asarray(np.where(np.isfinite(numbers), numbers, np.nan))
 
 
 def _bare(text: pa.Array, unit: str) -> pa.Array:

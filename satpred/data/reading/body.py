@@ -111,7 +111,9 @@ def _footer_start(body: pd.DataFrame, empty: Flags) -> int:
         # Signatures stand side by side, so a row without figures may be wider than a note.
         most = width // 3 if any(map(is_figure, filled)) else width // 2
         sparse = len(filled) <= max(1, most) and width > 1
-        if _is_total(body, position, row) or (sparse and _is_note(filled, empty[position - 1])):
+        if _is_total(body, int(position), row) or (
+            sparse and _is_note(filled, empty[position - 1])
+        ):
             start = int(position)
         elif not sparse:
             break

@@ -34,7 +34,7 @@ def _read(
             encoding=options.encoding,
             dates_as_pandas_datetime=True,
         )
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError):
+    except pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError:
         raise limits.damaged(path.name) from None
     table = table_from_frame(frame, path.name)
     labels, codebooks = {}, {}

@@ -32,7 +32,7 @@ def _opened(path: Path) -> Iterator[pq.ParquetFile]:
     try:
         with pq.ParquetFile(path) as file:
             yield file
-    except (pa.ArrowException, OSError):
+    except pa.ArrowException, OSError:
         raise limits.damaged(path.name) from None
 
 

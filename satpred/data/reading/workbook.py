@@ -47,7 +47,7 @@ def read_workbook(path: Path, options: ReadOptions) -> Table:
         raise SatpredError(
             _("“{file}” is locked with a password; save a copy without one.", file=path.name)
         ) from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error):
+    except CalamineError, zipfile.BadZipFile, zlib.error:
         raise limits.damaged(path.name) from None
     if sheet is None or sheet.end is None:
         raise limits.no_rows(path.name)

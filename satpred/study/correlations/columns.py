@@ -118,7 +118,7 @@ def _banded(values: Floats, field: Field) -> tuple[Floats, tuple[str, ...]]:
         tops = np.unique(np.quantile(answered, np.linspace(0, 1, _BANDS + 1)[1:], method="lower"))
     bottoms = distinct[np.r_[0, np.searchsorted(distinct, tops[:-1]) + 1][: len(tops)]]
     names = (
-        " – ".join(dict.fromkeys(_value_text(end, field) for end in ends))
+        " – ".join(dict.fromkeys(_value_text(float(end), field) for end in ends))
         for ends in zip(bottoms, tops, strict=True)
     )
     return np.where(np.isnan(values), np.nan, np.searchsorted(tops, values)), tuple(names)
@@ -126,6 +126,6 @@ def _banded(values: Floats, field: Field) -> tuple[Floats, tuple[str, ...]]:
 
 def _value_text(value: float, field: Field) -> str:
     if field.kind is Kind.DATE:
-        return day(date(1970, 1, 1) + timedelta(days=float(value)))
+        return day(date(1970, 1, 1) + timedelta(days=value))
     # Four digits go ungrouped, as they may be a year.
     return number(value, ",.0f" if abs(value) >= 9_999.5 else ".4g")

@@ -44,7 +44,7 @@ class Correlations:
     def pairs(self) -> Integers:
         """A row of two positions for each pair that has a coefficient, the strongest first."""
         pairs = np.argwhere(np.triu(~np.isnan(self.ties.value), 1))
-        return pairs[np.argsort(-np.abs(self.ties.value[*pairs.T]), kind="stable")]
+        return np.asarray(pairs[np.argsort(-np.abs(self.ties.value[*pairs.T]), kind="stable")])
 
     @cached_property
     def ranking(self) -> Integers:

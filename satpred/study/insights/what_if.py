@@ -47,7 +47,7 @@ class Draft:
     start: int
     edits: tuple[tuple[int, float | None], ...] = ()
 
-    def edited(self, changes: Mapping[int, float | None]) -> "Draft":
+    def edited(self, changes: Mapping[int, float | None]) -> Draft:
         return Draft(self.start, tuple({**dict(self.edits), **changes}.items()))
 
 

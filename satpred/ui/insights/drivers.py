@@ -1,5 +1,7 @@
 """The tabs of the Drivers page."""
 
+from itertools import batched
+
 import streamlit as st
 
 from satpred.charts.drivers import (
@@ -74,7 +76,7 @@ def effects_tab(results: Results) -> None:
         placeholder=_("Choose a column"),
     )
     curves = [curve for field in picked if (curve := drivers.curve_of(results, field))]
-    for pair in (curves[at : at + 2] for at in range(0, len(curves), 2)):
+    for pair in batched(curves, 2, strict=False):
         for column, curve in zip(st.columns(2, gap="medium"), pair, strict=False):
             with column, st.container(gap="xsmall"):
                 text.section(short(curve.field.label))
