@@ -4,17 +4,22 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from satpred.api.outputs import writing_output
 from satpred.api.sources import StudySource, as_study
 from satpred.errors import SatpredError
 from satpred.i18n import _
-from satpred.study.archive import export_archive, import_archive
+from satpred.study.archive import SUFFIX, import_archive, write_archive
 from satpred.study.consent import allow_database, awaiting_consent, consent_sentence, what_it_reads
 
 
-def export_study(study: StudySource, out: str | os.PathLike[str]) -> Path:
+def export_study(study: StudySource, out: str | os.PathLike[str], *, force: bool = False) -> Path:
     """Write a `.satpred` file. It holds every row of the table, and the scores."""
     path = Path(out).expanduser()
-    export_archive(as_study(study), path)
+    opened = as_study(study)
+    if path.suffix.lower() != SUFFIX:
+        raise SatpredError(_("Give the file a name that ends in {suffix}.", suffix=SUFFIX))
+    with writing_output(path, force=force) as partial:
+        write_archive(opened, partial)
     return path
 
 

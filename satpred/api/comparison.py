@@ -4,6 +4,7 @@ import atexit
 import shutil
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -172,11 +173,12 @@ def compare(
         "synthetic": is_synthetic(data),
     }
     with fitting_workers(dataset, cluster) as workers:
-        is_new = not store.is_study(folder)
-        if is_new:
+        study = None
+        # Whoever loses a race to make the study goes on as one who came later.
+        with suppress(store.StudyExistsError):
             study = store.create_study(folder, table, recipe, name=Path(table.name).stem, **facts)
         with sole_trainer(folder):
-            if not is_new:
+            if study is None:
                 study = store.open_study(folder)
                 if study.manifest.synthetic != facts["synthetic"]:
                     facts["name"] = Path(table.name).stem

@@ -7,8 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from satpred.api.explanations import results_of
+from satpred.api.outputs import writing_output
 from satpred.api.sources import StudySource, TableSource, as_table, database_of
-from satpred.data.export import write_batches
+from satpred.data.export import table_writer
 from satpred.data.reading.files import read_batches
 from satpred.data.table import ReadOptions, Table
 from satpred.errors import SatpredError
@@ -45,7 +46,7 @@ def _batches(data: TableSource, out: Path, options: ReadOptions) -> Iterable[Tab
     if isinstance(data, pd.DataFrame) or database_of(data):
         return [as_table(data)]
     source = Path(data).expanduser()
-    if source.resolve() == out.resolve():
+    if source.exists() and out.exists() and source.samefile(out):
         raise SatpredError(_("The output would overwrite the input; give it another name."))
     return read_batches(source, options)
 
@@ -61,6 +62,7 @@ def predict_file(
     header_row: int | None = None,
     encoding: str | None = None,
     cluster: str | None = None,
+    force: bool = False,
 ) -> FileCheck:
     """Like `predict`, into a CSV, XLSX or Parquet file; CSV and Parquet are streamed."""
     results, path = results_of(study, model), Path(out).expanduser()
@@ -68,5 +70,9 @@ def predict_file(
         _batches(data, path, ReadOptions(sheet, header_row, encoding)),
         FileCheck(results),
     )
-    write_batches(scored_batches(results, tables, check, reasons, cluster, path.suffix), path)
+    write = table_writer(path.suffix)
+    with writing_output(path, force=force) as partial, partial.open("wb") as file:
+        frames = scored_batches(results, tables, check, reasons, cluster, path.suffix)
+        for finding in write(frames, file):
+            check.count(finding)
     return check

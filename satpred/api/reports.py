@@ -4,11 +4,11 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from satpred.api.outputs import writing_output
 from satpred.api.sources import StudySource, as_study
 from satpred.errors import SatpredError
 from satpred.i18n import LANGUAGES, _, language, speaking
-from satpred.reports.files import make_document
-from satpred.study.files import replacing
+from satpred.reports.files import make_document, report_suffix
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,12 @@ class SavedReport:
 
 
 def report(
-    study: StudySource, out: str | os.PathLike[str], *, lang: str | None = None, rows: bool = False
+    study: StudySource,
+    out: str | os.PathLike[str],
+    *,
+    lang: str | None = None,
+    rows: bool = False,
+    force: bool = False,
 ) -> SavedReport:
     """Write HTML, DOCX or XLSX, by the ending of `out`. Only `rows` lets it name individuals."""
     if lang is not None and lang not in LANGUAGES:
@@ -31,7 +36,8 @@ def report(
         )
     path = Path(out).expanduser()
     with speaking(lang or language()):
-        document = make_document(as_study(study), path.suffix, rows=rows)
-        with replacing(path) as partial:
+        opened, suffix = as_study(study), report_suffix(path.suffix)
+        with writing_output(path, force=force) as partial:
+            document = make_document(opened, suffix, rows=rows)
             partial.write_bytes(document.content)
     return SavedReport(path, document.notices)

@@ -3,14 +3,16 @@
 import argparse
 import sys
 
-from satpred.cli.command import Commands, Output, add_command
+from satpred.cli.command import Commands, Output, add_command, add_force
 from satpred.i18n import _
 
 
 def register(commands: Commands) -> None:
-    add = add_command(commands, "export", _("save a study as one file"), run_export).add_argument
+    export = add_command(commands, "export", _("save a study as one file"), run_export)
+    add = export.add_argument
     add("study", metavar="STUDY", help=_("the study's folder"))
     add("--out", required=True, metavar="FILE", help=_("a name that ends in .satpred"))
+    add_force(export)
     add = add_command(commands, "import", _("unpack an exported study"), run_import).add_argument
     add("file", metavar="FILE", help=_("a name that ends in .satpred"))
     add("--out", required=True, metavar="STUDY", help=_("the study's folder"))
@@ -22,7 +24,7 @@ def register(commands: Commands) -> None:
 def run_export(arguments: argparse.Namespace) -> Output:
     from satpred.api.archives import export_study
 
-    path = export_study(arguments.study, arguments.out)
+    path = export_study(arguments.study, arguments.out, force=arguments.force)
     return Output(
         {"file": str(path), "bytes": path.stat().st_size},
         lambda: _("Wrote “{file}”. It holds every row of the study's table.", file=str(path)),

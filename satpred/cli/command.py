@@ -52,6 +52,12 @@ def add_file(parser: Parser) -> None:
     parser.add_argument("--encoding", metavar="NAME", help=_("a text file's encoding"))
 
 
+def add_force(parser: Parser) -> None:
+    parser.add_argument(
+        "--force", action="store_true", help=_("replace a file that is not an output of satpred's")
+    )
+
+
 def add_cluster(parser: Parser) -> None:
     parser.add_argument(
         "--cluster",

@@ -8,6 +8,7 @@ from satpred.cli.command import (
     add_cluster,
     add_command,
     add_file,
+    add_force,
     reading_options,
 )
 from satpred.i18n import _, ngettext
@@ -22,6 +23,7 @@ def register(commands: Commands) -> None:
     add("--reasons", type=int, default=0, metavar="N", help=_("add each row's strongest reasons"))
     add("--model", metavar="KEY", help=_("the model to use; the best if not given"))
     add_cluster(parser)
+    add_force(parser)
 
 
 def run(arguments: argparse.Namespace) -> Output:
@@ -36,6 +38,7 @@ def run(arguments: argparse.Namespace) -> Output:
         reasons=arguments.reasons,
         model=arguments.model,
         cluster=arguments.cluster,
+        force=arguments.force,
         **reading_options(arguments),
     )
     results, findings = check.results, check.findings

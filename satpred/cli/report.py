@@ -2,7 +2,7 @@
 
 import argparse
 
-from satpred.cli.command import Commands, Output, add_command
+from satpred.cli.command import Commands, Output, add_command, add_force
 from satpred.i18n import _
 
 
@@ -16,12 +16,13 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--rows", action="store_true", help=_("add the contact list, which names individuals")
     )
+    add_force(parser)
 
 
 def run(arguments: argparse.Namespace) -> Output:
     from satpred.api.reports import report
 
-    saved = report(arguments.study, arguments.out, rows=arguments.rows)
+    saved = report(arguments.study, arguments.out, rows=arguments.rows, force=arguments.force)
     said = _("The report is in “{file}”.", file=str(saved.path))
     data = {"out": str(saved.path), "notices": saved.notices}
     return Output(data, lambda: "\n".join([*saved.notices, said]))

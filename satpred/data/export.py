@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 import pandas as pd
@@ -14,7 +14,8 @@ import pyarrow.compute as pc
 from satpred.data.parsing.distinct import as_text, contiguous, matches
 from satpred.data.table import Table, storable
 from satpred.errors import SatpredError
-from satpred.i18n import _
+from satpred.findings import Finding, Severity
+from satpred.i18n import _, nlater
 
 _FORMULA_START = r"(?:\s*[-=+@]|[\t\r])"
 _NEEDS_QUOTES = r'[",\r\n]'
@@ -23,12 +24,14 @@ _HARMLESS = r"^ *(?:[-+][\d.,]+(?:[eE][-+]?\d+)?%?|-+) *$"
 _PLAIN_NUMBER = r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?"
 _SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
 _EXCEL_DIGITS = 15
+_CELL_LENGTH = 32_767
+"""In UTF-16 units, of which an emoji takes two."""
 
 
 def table_bytes(frame: pd.DataFrame, suffix: str) -> bytes:
     """`suffix` is .csv, .xlsx or .parquet. The index is not written."""
     buffer = io.BytesIO()
-    _writer(suffix)([frame], buffer)
+    table_writer(suffix)([frame], buffer)
     return buffer.getvalue()
 
 
@@ -38,28 +41,8 @@ def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     return buffer.getvalue()
 
 
-def write_batches(frames: Iterable[pd.DataFrame], path: Path) -> None:
-    """Write the frames one below another. A failure leaves whatever was at `path`."""
-    write = _writer(path.suffix)
-    unfinished = path.with_name(f".{path.name}.part")
-    try:
-        try:
-            with unfinished.open("wb") as file:
-                write(frames, file)
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
-    except OSError:
-        raise SatpredError(
-            _(
-                "“{file}” cannot be written; check that its folder exists and that the file "
-                "is not open elsewhere.",
-                file=str(path),
-            )
-        ) from None
-
-
-def _writer(suffix: str) -> Callable[[Iterable[pd.DataFrame], IO[bytes]], None]:
+def table_writer(suffix: str) -> Callable[[Iterable[pd.DataFrame], IO[bytes]], list[Finding]]:
+    """It writes the frames one below another, and tells what the format could not hold."""
     writers = {"csv": _write_csv, "xlsx": _write_workbook, "parquet": _write_parquet}
     ending = suffix.lower().removeprefix(".")
     if ending not in writers:
@@ -100,15 +83,16 @@ def _csv_lines(frame: pd.DataFrame) -> bytes:
     return bytes(_end_to_end(ended, "\r\n")[0].as_buffer())
 
 
-def _write_csv(frames: Iterable[pd.DataFrame], file: IO[bytes]) -> None:
+def _write_csv(frames: Iterable[pd.DataFrame], file: IO[bytes]) -> list[Finding]:
     file.write(codecs.BOM_UTF8)  # Without it, Excel garbles Vietnamese.
     for batch, frame in enumerate(frames):
         if batch == 0:
             file.write(_csv_lines(pd.DataFrame([list(map(str, frame.columns))])))
         file.write(_csv_lines(frame))
+    return []
 
 
-def _write_parquet(frames: Iterable[pd.DataFrame], file: IO[bytes]) -> None:
+def _write_parquet(frames: Iterable[pd.DataFrame], file: IO[bytes]) -> list[Finding]:
     import pyarrow.parquet as pq
 
     writer = None
@@ -121,13 +105,14 @@ def _write_parquet(frames: Iterable[pd.DataFrame], file: IO[bytes]) -> None:
     finally:
         if writer:
             writer.close()
+    return []
 
 
-def _write_workbook(frames: Iterable[pd.DataFrame], file: IO[bytes]) -> None:
-    _write_sheets({_("Data"): frames}, file)
+def _write_workbook(frames: Iterable[pd.DataFrame], file: IO[bytes]) -> list[Finding]:
+    return _write_sheets({_("Data"): frames}, file)
 
 
-def _write_sheets(sheets: Mapping[str, Iterable[pd.DataFrame]], file: IO[bytes]) -> None:
+def _write_sheets(sheets: Mapping[str, Iterable[pd.DataFrame]], file: IO[bytes]) -> list[Finding]:
     import xlsxwriter
 
     options = {
@@ -135,17 +120,52 @@ def _write_sheets(sheets: Mapping[str, Iterable[pd.DataFrame]], file: IO[bytes])
         "strings_to_formulas": False,
         "strings_to_urls": False,
         "remove_timezone": True,
+        "use_zip64": True,
         "default_date_format": "yyyy-mm-dd",
     }
-    with xlsxwriter.Workbook(file, options) as workbook:
-        heading = workbook.add_format({"bold": True, "text_wrap": True, "valign": "top"})
-        for name, frames in zip(sheet_names(sheets), sheets.values(), strict=True):
-            _fill_sheet(workbook.add_worksheet(name), frames, heading)
+    cut = 0
+
+    # Even with `strings_to_formulas` off, `write` takes "{=...}" for an array formula. And
+    # `write_row` gives up on the rest of a row after a text that is too long.
+    def write_text(sheet: Any, row: int, column: int, text: str, look: Any = None) -> Any:
+        nonlocal cut
+        fitting = excel_text(text)
+        cut += fitting is not text
+        return sheet.write_string(row, column, fitting, look)
+
+    # After a failure, XlsxWriter would leave the rows in its temporary files, and its zip open.
+    packed = io.BytesIO()
+    try:
+        with (
+            TemporaryDirectory(prefix="satpred-", ignore_cleanup_errors=True) as aside,
+            xlsxwriter.Workbook(packed, options | {"tmpdir": aside}) as workbook,
+        ):
+            heading = workbook.add_format({"bold": True, "text_wrap": True, "valign": "top"})
+            for name, frames in zip(sheet_names(sheets), sheets.values(), strict=True):
+                sheet = workbook.add_worksheet(name)
+                sheet.add_write_handler(str, write_text)
+                _fill_sheet(sheet, frames, heading)
+    except xlsxwriter.exceptions.FileCreateError as wrapped:
+        # The traceback holds the zip, which has to close before its buffer does.
+        raise wrapped.args[0].with_traceback(None) from None
+    file.write(packed.getbuffer())
+    said = nlater(
+        "{n} cell is too long for Excel, so it was cut and marked; CSV keeps it whole.",
+        "{n} cells are too long for Excel, so they were cut and marked; CSV keeps them whole.",
+        cut,
+    )
+    return [Finding("cells_cut", said, severity=Severity.WARNING)] if cut else []
+
+
+def excel_text(text: str) -> str:
+    """The text itself or, where no cell can hold it, its start and a mark that says so."""
+    if len(text) <= _CELL_LENGTH // 2 or len(units := text.encode("utf-16-le")) <= 2 * _CELL_LENGTH:
+        return text
+    mark = _("… [cut from {length} characters]", length=len(text))
+    return units[: 2 * (_CELL_LENGTH - len(mark))].decode("utf-16-le", errors="ignore") + mark
 
 
 def _fill_sheet(sheet: Any, frames: Iterable[pd.DataFrame], heading: Any) -> None:
-    # Even with `strings_to_formulas` off, `write` takes "{=...}" for an array formula.
-    sheet.add_write_handler(str, lambda page, *cell: page.write_string(*cell))
     sheet.freeze_panes(1, 0)
     row = 0
     for frame in frames:
@@ -155,7 +175,7 @@ def _fill_sheet(sheet: Any, frames: Iterable[pd.DataFrame], heading: Any) -> Non
             for place, (name, cells) in enumerate(frame.head(50).items()):
                 longest = max(len(str(cell)) for cell in (name, *cells))
                 sheet.set_column(place, place, min(max(longest + 2, 10), 45))
-                sheet.write_string(0, place, str(name), heading)
+                sheet.write(0, place, str(name), heading)
         for cells in zip(*(excel_cells(cells) for _name, cells in frame.items()), strict=True):
             row += 1
             sheet.write_row(row, 0, cells)

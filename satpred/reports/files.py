@@ -17,12 +17,16 @@ class Document:
     """The warnings on its first page."""
 
 
-def make_document(study: Study, suffix: str, *, rows: bool = False) -> Document:
-    """Each writer is imported only when it is wanted."""
+def report_suffix(suffix: str) -> str:
     if (suffix := suffix.lower()) not in SUFFIXES:
         raise SatpredError(
             _("A report cannot be saved as “{ending}”; use .html, .docx or .xlsx.", ending=suffix)
         )
+    return suffix
+
+
+def make_document(study: Study, suffix: str, *, rows: bool = False) -> Document:
+    """`suffix` is one of `SUFFIXES`. Each writer is imported only when it is wanted."""
     report = describe(study, rows=rows)
     if suffix == ".html":
         from satpred.reports.web_page import web_page

@@ -8,7 +8,7 @@ from typing import Any
 
 import xlsxwriter
 
-from satpred.data.export import excel_cells, sheet_names
+from satpred.data.export import excel_cells, excel_text, sheet_names
 from satpred.i18n import _
 from satpred.reports.content import Chart, KeyFigures, Report, Text, Tone
 from satpred.reports.look import ACCENT, FLAGGED, FONT, INK, MUTED, RULE, TINT, WARNING_TINT
@@ -125,7 +125,7 @@ def _write_table(sheet: Any, style: Any, table: ResultTable, caption: str) -> No
             if isinstance(value, int | float):
                 sheet.write_number(*place, value, cell_style)
             else:
-                sheet.write_string(*place, texts[header].iat[row], cell_style)
+                sheet.write_string(*place, excel_text(texts[header].iat[row]), cell_style)
     for row, line in enumerate([list(texts), *texts.to_numpy().tolist()], HEADER_ROW):
         sheet.set_row(row, max(map(_height, line, (width - 2 for width in widths), strict=False)))
     for row, note in enumerate(table.notes, HEADER_ROW + len(texts) + 2):

@@ -17,9 +17,18 @@ from satpred.errors import SatpredError
 from satpred.i18n import _
 from satpred.study.files import reading, replacing, write_json
 from satpred.study.insights.what_if import KEPT
-from satpred.study.leftovers import sweep
+from satpred.study.rebuilding import rebuild_damaged
 from satpred.study.record import MANIFEST, RUN, Study, version_paths
-from satpred.study.runs import CASES, FIELD_COST, MATRIX, read_records, read_run, run_folder
+from satpred.study.runs import (
+    CASES,
+    FIELD_COST,
+    MATRIX,
+    read_field_cost,
+    read_records,
+    read_run,
+    run_choices,
+    run_folder,
+)
 from satpred.study.store import Stamp, drafting, open_study, tidy_name
 from satpred.study.vetting import require, vet_study
 
@@ -42,7 +51,8 @@ def _members(study: Study) -> dict[str, Path]:
         run = read_run(folder)
         versions.append(run.version)
         paths += [folder / name for name in (RUN, CASES, MATRIX)]
-        paths += [folder / name for name in (FIELD_COST, KEPT) if (folder / name).exists()]
+        paths += [folder / FIELD_COST] if read_field_cost(folder) else []
+        paths += [folder / KEPT] if (folder / KEPT).exists() else []
         for key, record in read_records(folder, run.settings.keys).items():
             endings = (".json", ".parquet") if record.status is Status.OK else (".json",)
             paths += [folder / (key + ending) for ending in endings]
@@ -66,6 +76,8 @@ def write_archive(study: Study, file: Path | BinaryIO) -> None:
     manifest = study.manifest
     history = tuple(step for step in manifest.history if step.table == manifest.version.table)
     study = replace(study, manifest=replace(manifest, history=history))
+    if folder := run_folder(study):
+        rebuild_damaged(folder)
     members, size = _members(study), 0
     for path in members.values():
         with reading(path):
@@ -77,15 +89,6 @@ def write_archive(study: Study, file: Path | BinaryIO) -> None:
         archive.writestr(MANIFEST, msgspec.json.encode(study.manifest))
         for name, path in members.items():
             archive.write(path, name, zipfile.ZIP_STORED if path.suffix == ".parquet" else None)
-
-
-def export_archive(study: Study, path: Path) -> None:
-    # Also keeps a slip of the hand from replacing the user's table, or one of the study's files.
-    if path.suffix.lower() != SUFFIX:
-        raise SatpredError(_("Give the file a name that ends in {suffix}.", suffix=SUFFIX))
-    sweep(path.parent)
-    with replacing(path) as partial:
-        write_archive(study, partial)
 
 
 @contextmanager
@@ -147,11 +150,12 @@ def import_archive(file: Path | BinaryIO, folder: Path, name: str) -> Study:
                 study = open_study(draft)
                 require(set(archive.namelist()) == {MANIFEST, *_members(study)})
                 vet_study(study)
-            sent = study.manifest
+            sent, run = study.manifest, run_folder(study)
             manifest = replace(
                 sent,
                 name=tidy_name(sent.name),
                 revision=0,
+                run_choices=run_choices(run) if run else None,
                 database=None,
                 imported_database=sent.database or sent.imported_database,
             )

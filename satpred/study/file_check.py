@@ -63,7 +63,7 @@ class FileCheck:
             self._counts[at] += profile.counts(values)
             self._outside[at] += np.count_nonzero((values < profile.low) | (values > profile.high))
         for finding in coded.findings:
-            self._count(finding)
+            self.count(finding)
         if coded.truth is not None:
             lots = self._random.random(len(predictions))
             rows = np.column_stack([lots, coded.truth, predictions])
@@ -72,7 +72,7 @@ class FileCheck:
                 judged = judged[np.argpartition(judged[:, 0], JUDGED_ROWS)[:JUDGED_ROWS]]
             self._judged = judged
 
-    def _count(self, finding: Finding) -> None:
+    def count(self, finding: Finding) -> None:
         key = finding.code, finding.column
         if (earlier := self._found.get(key)) and "n" in (values := earlier.message.values):
             total = {**values, "n": int(values["n"]) + int(finding.message.values["n"])}

@@ -3,9 +3,8 @@
 import errno
 import hashlib
 import os
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -13,10 +12,9 @@ import msgspec
 from satpred.errors import SatpredError
 from satpred.i18n import _
 from satpred.study.leftovers import PARTIAL as PARTIAL
-from satpred.study.leftovers import partial_name
+from satpred.study.leftovers import partial_name, patiently
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_PAUSES = (0.01, 0.05, 0.2, 0.5)
 
 
 @contextmanager
@@ -30,20 +28,27 @@ def saving(place: Path) -> Iterator[None]:
             ) from error
         raise SatpredError(
             _(
-                "“{name}” could not be saved ({cause}); free some space or choose another folder.",
+                "“{name}” could not be saved ({cause}); check that its folder exists and may be "
+                "written to, and that no other program has it open.",
                 name=place.name,
                 cause=os.strerror(error.errno) if error.errno else str(error),
             )
         ) from error
 
 
+class DamagedFileError(SatpredError):
+    pass
+
+
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
     try:
         yield
-    # Arrow's, NumPy's and msgspec's complaints about content all derive from these.
-    except (OSError, ValueError, KeyError, EOFError, msgspec.MsgspecError) as error:
-        raise SatpredError(
+    except MemoryError:
+        raise
+    # Arrow and NumPy complain about a file's content in many ways.
+    except Exception as error:
+        raise DamagedFileError(
             _(
                 "The study's file “{name}” is missing or damaged; restore the study from a copy.",
                 name=path.name,
@@ -51,22 +56,20 @@ def reading(path: Path) -> Iterator[None]:
         ) from error
 
 
+def unless_damaged[*Given, Read](read: Callable[[*Given], Read], *given: *Given) -> Read | None:
+    with suppress(DamagedFileError):
+        return read(*given)
+    return None
+
+
 def move(path: Path, place: Path) -> None:
-    """Windows refuses for as long as a page, or a virus scanner, is reading either."""
-    for pause in _PAUSES:
-        try:
-            path.replace(place)
-        except PermissionError:
-            time.sleep(pause)
-        else:
-            return
-    path.replace(place)
+    patiently(lambda: path.replace(place))
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, prefix: str = PARTIAL) -> Iterator[Path]:
     """Yield a temporary path, with the same ending, that takes the file's place once complete."""
-    partial = path.parent / (partial_name() + path.suffix)
+    partial = path.parent / (partial_name(prefix) + path.suffix)
     with saving(path):
         try:
             yield partial

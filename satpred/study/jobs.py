@@ -4,8 +4,9 @@ import os
 import subprocess
 import sys
 import threading
+import uuid
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from satpred.comparison.settings import Settings
 from satpred.errors import SatpredError
 from satpred.i18n import _, language
 from satpred.study.files import read_json, saving, write_json
-from satpred.study.leftovers import sweep_after
+from satpred.study.leftovers import WRITER, sweep_after
 from satpred.study.planning import plan_run
 from satpred.study.record import Study
 from satpred.study.runs import begin_run, finished_keys, last_settings
@@ -26,6 +27,8 @@ from satpred.study.training import sole_trainer
 JOB = "job.json"
 MOST_ATTEMPTS = 3
 """A job that keeps killing its worker, as by using all memory, is not resumed for ever."""
+ENDING_PATIENCE = 5
+"""Seconds."""
 
 
 class JobState(StrEnum):
@@ -60,25 +63,38 @@ class Order:
     language: str
 
 
-Worker = subprocess.Popen[bytes]
+@dataclass(frozen=True)
+class Worker:
+    process: subprocess.Popen[bytes]
+    """On Windows, this is a launcher, which the Python behind it briefly outlives."""
+    mark: str
+    """In the names of the files that it has not finished."""
+    silent: threading.Event = field(default_factory=threading.Event)
+    """Set when its output closes, which is when the Python has ended."""
 
 
 def _spawn() -> Worker:
-    return subprocess.Popen(
+    mark = uuid.uuid4().hex[:8]
+    process = subprocess.Popen(
         # Not with -m, which would have each fitting process load the worker's modules again.
         [sys.executable, "-P", "-c", "from satpred.study.worker import main; main()"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         bufsize=0,
-        env=os.environ | import_path(),
+        env=os.environ | import_path() | {WRITER: mark},
         # Windows only; elsewhere the worker lowers its own priority.
         creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
     )
+    return Worker(process, mark)
 
 
-def _end(worker: Worker) -> None:
-    worker.kill()
-    worker.wait()
+def _end(folder: Path, worker: Worker) -> None:
+    worker.process.kill()
+    worker.process.wait()
+    assert worker.process.stdin is not None
+    worker.process.stdin.close()
+    worker.silent.wait(ENDING_PATIENCE)
+    sweep_after(folder, worker.mark)
 
 
 def _models_done(folder: Path) -> int:
@@ -114,11 +130,11 @@ class JobQueue:
     def worker_id(self) -> int | None:
         """The process that is training now."""
         current = self._current
-        return None if current is None else current[1].pid
+        return None if current is None else current[1].process.pid
 
     def warm_up(self) -> None:
         with self._lock:
-            if self._spare is not None and self._spare.poll() is not None:
+            if self._spare is not None and self._spare.process.poll() is not None:
                 self._drop_spare()
             if self._spare is None and self._current is None:
                 self._spare = _spawn()
@@ -141,8 +157,7 @@ class JobQueue:
             self._waiting.pop(folder, None)
             self._failures.pop(folder, None)
             if self._current and self._current[0] == folder:
-                _end(self._current[1])
-                sweep_after(folder, self._current[1].pid)
+                _end(*self._current)
                 self._current = None
             self._advance()
             with saving(folder):
@@ -170,15 +185,14 @@ class JobQueue:
         with self._lock:
             self._waiting.clear()
             if self._current:
-                _end(self._current[1])
-                sweep_after(self._current[0], self._current[1].pid)
+                _end(*self._current)
             self._current = None
             self._drop_spare()
 
     def _drop_spare(self) -> None:
         if self._spare is not None:
-            with self._spare:
-                self._spare.kill()
+            with self._spare.process as process:
+                process.kill()
         self._spare = None
 
     def _resume(self, folder: Path) -> str | None:
@@ -207,23 +221,24 @@ class JobQueue:
         self.warm_up()
         folder = next(iter(self._waiting))
         job, worker, self._spare = self._waiting.pop(folder), self._spare, None
-        assert worker is not None and worker.stdin is not None
+        assert worker is not None and worker.process.stdin is not None
         # A worker that has just died is noticed below, like one that dies later.
         with suppress(OSError):
             order = Order(os.fsencode(folder), job.language)
-            worker.stdin.write(msgspec.json.encode(order) + b"\n")
+            worker.process.stdin.write(msgspec.json.encode(order) + b"\n")
         self._current = folder, worker
         threading.Thread(target=self._watch, args=(folder, job, worker), daemon=True).start()
 
     def _watch(self, folder: Path, job: Job, worker: Worker) -> None:
-        assert worker.stdout is not None
-        with worker:
-            reason = worker.stdout.read().decode(errors="replace")
+        with worker.process as process:
+            assert process.stdout is not None
+            reason = process.stdout.read().decode(errors="replace")
+            worker.silent.set()
         with self._lock:
             if self._current != (folder, worker):
                 return
             self._current = None
-            sweep_after(folder, worker.pid)
+            sweep_after(folder, worker.mark)
             if reason:
                 self._failures[folder] = reason
                 with suppress(SatpredError):

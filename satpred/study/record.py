@@ -7,6 +7,7 @@ from typing import Annotated
 
 import msgspec
 
+from satpred.comparison.settings import Settings
 from satpred.data.cleaning import Cleaned, clean
 from satpred.data.coding import build_dataset
 from satpred.data.database.source import DatabaseSource
@@ -37,6 +38,14 @@ class Version:
 
 
 @dataclass(frozen=True)
+class RunChoices:
+    """All that a run follows from."""
+
+    version: Version
+    settings: Settings
+
+
+@dataclass(frozen=True)
 class Manifest:
     name: str
     created: str
@@ -49,6 +58,8 @@ class Manifest:
     imported_database: DatabaseSource | None = None
     """Written by whoever sent the study. It is never read from until the user allows it."""
     run: Fingerprint | None = None
+    run_choices: RunChoices | None = None
+    """Kept here too, so that the run's own files can all be made again."""
     metric: str | None = None
     """The user's choice; None ranks by log loss or MSE."""
     model: str | None = None

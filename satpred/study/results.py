@@ -1,5 +1,6 @@
 """What a study's run has produced so far. Reading it never trains a finished model again."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -15,20 +16,22 @@ from satpred.data.schema import Dataset, Outcome
 from satpred.errors import SatpredError
 from satpred.i18n import _
 from satpred.models.catalogue import BLEND, CATALOGUE, find_model
-from satpred.study.files import fingerprint, read_json
+from satpred.study.files import fingerprint
 from satpred.study.kept import kept, kept_path
-from satpred.study.model_files import load_model
+from satpred.study.rebuilding import (
+    RunLostError,
+    sound_cases,
+    sound_model,
+    sound_predictions,
+    sound_records,
+    sound_run,
+)
 from satpred.study.record import Data, Study
 from satpred.study.runs import (
-    FIELD_COST,
     Run,
-    read_cases,
-    read_predictions,
-    read_records,
-    read_run,
+    read_field_cost,
     run_folder,
 )
-from satpred.study.training import refit
 from satpred.validation.metrics import Metric, find_metric, metrics_for
 from satpred.validation.splits import Plan
 
@@ -39,12 +42,12 @@ ROWS_WORTH_KEEPING = 50_000
 
 @lru_cache(MODELS_IN_MEMORY)
 def _trained(folder: Path, key: str, _content: str) -> Trained:
-    return load_model(folder / f"{key}.model") or refit(folder, key)
+    return sound_model(folder, key)
 
 
 @lru_cache(MODELS_IN_MEMORY)
 def _predictions(folder: Path, key: str, _content: str) -> Floats:
-    return read_predictions(folder, key)
+    return sound_predictions(folder, key)
 
 
 @dataclass(frozen=True)
@@ -79,11 +82,11 @@ class Results:
 
     @property
     def dataset(self) -> Dataset:
-        return read_cases(self.folder)[0]
+        return sound_cases(self.folder)[0]
 
     @property
     def plan(self) -> Plan:
-        return read_cases(self.folder)[1]
+        return sound_cases(self.folder)[1]
 
     @property
     def metric(self) -> Metric:
@@ -110,8 +113,7 @@ class Results:
 
     @property
     def field_cost(self) -> FieldCost | None:
-        path = self.folder / FIELD_COST
-        return read_json(path, FieldCost) if path.exists() else None
+        return read_field_cost(self.folder)
 
     def title(self, key: str) -> str:
         return CATALOGUE[key].title(self.outcome)
@@ -167,12 +169,18 @@ def _verdict(results: Results) -> Verdict:
 
 
 def open_results(study: Study) -> Results | None:
-    """None until a first model has finished."""
+    """None until a first model has finished, and where only a new comparison can bring one."""
+    with suppress(RunLostError):
+        return _results(study)
+    return None
+
+
+def _results(study: Study) -> Results | None:
     folder = run_folder(study)
     if folder is None:
         return None
-    run = read_run(folder)
-    records = read_records(folder, run.settings.keys)
+    run = sound_run(folder)
+    records = sound_records(folder, run.settings.keys)
     if not any(record.status is Status.OK for record in records.values()):
         return None
     content = fingerprint(records, study.manifest.metric, study.manifest.model)
@@ -180,7 +188,7 @@ def open_results(study: Study) -> Results | None:
 
 
 def finished_results(study: Study) -> Results:
-    results = open_results(study)
+    results = _results(study)
     if results is None:
         raise SatpredError(_("This study has no models yet; run the comparison first."))
     return results

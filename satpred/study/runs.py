@@ -1,27 +1,35 @@
 """A run's folder: the coded rows and their folds, and each model's record as it finishes."""
 
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from satpred.arrays import Floats
+from satpred.comparison.field_cost import FieldCost
 from satpred.comparison.records import Finished, ModelRecord, Status
 from satpred.comparison.settings import Settings
 from satpred.data.schema import Dataset, Field, Outcome, Scale, Scaling
 from satpred.findings import Finding
 from satpred.models.catalogue import BLEND, CATALOGUE
-from satpred.study.files import fingerprint, read_json, reading, replacing, write_json
+from satpred.study.files import (
+    fingerprint,
+    read_json,
+    reading,
+    replacing,
+    unless_damaged,
+    write_json,
+)
 from satpred.study.leftovers import discard
 from satpred.study.model_files import save_model
-from satpred.study.record import RUN, TABLES_IN_MEMORY, Study, Version
-from satpred.study.store import commit, drop_unused, editing, open_study
+from satpred.study.record import RUN, RunChoices, Study
+from satpred.study.store import commit_if_changed, drop_unused, editing, open_study
 from satpred.validation.splits import Plan
 
 RUNS_KEPT = 3
@@ -31,9 +39,7 @@ _FACTS = ("fields", "outcome", "id_column", "period_column", "scales", "scaling"
 
 
 @dataclass(frozen=True)
-class Run:
-    version: Version
-    settings: Settings
+class Run(RunChoices):
     fields: tuple[Field, ...]
     outcome: Outcome
     id_column: str | None
@@ -41,6 +47,18 @@ class Run:
     scales: tuple[Scale, ...]
     scaling: Scaling
     findings: tuple[Finding, ...]
+    matrix_checksum: int | None = None
+
+    @classmethod
+    def of(cls, chosen: RunChoices, dataset: Dataset) -> Self:
+        facts = {fact: getattr(dataset, fact) for fact in _FACTS}
+        return cls(
+            chosen.version, chosen.settings, **facts, matrix_checksum=_checksum(dataset.matrix)
+        )
+
+
+def _checksum(matrix: Floats) -> int:
+    return zlib.crc32(np.asfortranarray(matrix).T.data)
 
 
 def run_folder(study: Study) -> Path | None:
@@ -51,9 +69,18 @@ def read_run(folder: Path) -> Run:
     return read_json(folder / RUN, Run)
 
 
+def run_choices(folder: Path) -> RunChoices | None:
+    """From the run's own file or, where that is damaged, from the manifest."""
+    if run := unless_damaged(read_run, folder):
+        return RunChoices(run.version, run.settings)
+    manifest = open_study(folder.parents[1]).manifest
+    return manifest.run_choices if manifest.run == folder.name else None
+
+
 def last_settings(study: Study) -> Settings:
     folder = run_folder(study)
-    return Settings() if folder is None else read_run(folder).settings
+    chosen = folder and run_choices(folder)
+    return chosen.settings if chosen else Settings()
 
 
 def finished_keys(study: Study, keys: tuple[str, ...]) -> list[str]:
@@ -63,32 +90,77 @@ def finished_keys(study: Study, keys: tuple[str, ...]) -> list[str]:
 
 def _write_columns(path: Path, columns: dict[str, object]) -> None:
     with replacing(path) as partial:
-        pq.write_table(pa.table(columns), partial, use_dictionary=False, write_statistics=False)
+        pq.write_table(
+            pa.table(columns),
+            partial,
+            use_dictionary=False,
+            write_statistics=False,
+            write_page_checksum=True,
+        )
 
 
 def _read_columns(path: Path) -> dict[str, Any]:
-    with reading(path), pq.ParquetFile(path) as file:
+    with reading(path), pq.ParquetFile(path, page_checksum_verification=True) as file:
         stored = file.read()
     return {name: stored[name].to_numpy() for name in stored.column_names}
 
 
-def _write_cases(folder: Path, dataset: Dataset, plan: Plan) -> None:
-    cases = {"row": dataset.rows, "part": plan.part, "truth": dataset.truth}
+def _case_columns(dataset: Dataset, plan: Plan) -> dict[str, Any]:
     groups = {} if plan.groups is None else {"group": plan.groups}
-    _write_columns(folder / CASES, {**cases, **groups})
+    return {"row": dataset.rows, "part": plan.part, "truth": dataset.truth, **groups}
+
+
+def write_run(folder: Path, run: Run, dataset: Dataset, plan: Plan) -> None:
+    _write_columns(folder / CASES, _case_columns(dataset, plan))
     with replacing(folder / MATRIX) as partial, partial.open("wb") as file:
         # Given a real file, NumPy writes it through C and can miss that the disk is full.
         np.lib.format.write_array(SimpleNamespace(write=file.write), dataset.matrix)
+    write_json(folder / RUN, run)
 
 
-def _forget_changed(folder: Path, before: Settings, now: Settings) -> None:
-    """Drop the records that the new settings would not give, and those that failed."""
-    stale = {key for key in CATALOGUE if before.parameters.get(key) != now.parameters.get(key)}
-    records = read_records(folder, tuple(CATALOGUE))
-    stale |= {key for key, record in records.items() if record.status is Status.FAILED}
-    if stale or before.keys != now.keys or set(now.keys) - records.keys():
-        for name in (f"{BLEND}.json", FIELD_COST, *(f"{key}.json" for key in stale)):
+def _read_matrix(folder: Path, run: Run | None) -> Floats:
+    with reading(folder / MATRIX):
+        matrix: Floats = np.load(folder / MATRIX, allow_pickle=False)
+        if run and (
+            matrix.shape[1:] != (len(run.fields),)
+            or run.matrix_checksum not in (None, _checksum(matrix))
+        ):
+            raise ValueError("These are not the numbers that were written")
+    return matrix
+
+
+def agrees_with_stored(folder: Path, dataset: Dataset, plan: Plan) -> bool:
+    """Whether the files that are left hold these very rows. Another version of satpred may code
+    or split a table otherwise, and its models would then be fed what they never learned."""
+    run = unless_damaged(read_run, folder)
+    if run and (run.fields, run.outcome) != (dataset.fields, dataset.outcome):
+        return False
+    if run and run.matrix_checksum not in (None, _checksum(dataset.matrix)):
+        return False
+    stored = unless_damaged(_read_columns, folder / CASES) or {}
+    pairs = [
+        (stored[name], new) for name, new in _case_columns(dataset, plan).items() if name in stored
+    ]
+    if (matrix := unless_damaged(_read_matrix, folder, run)) is not None:
+        pairs.append((matrix, dataset.matrix))
+    return all(np.array_equal(old, new, equal_nan=True) for old, new in pairs)
+
+
+def _forget_changed(folder: Path, before: Settings | None, now: Settings) -> None:
+    """Drop the records that the new settings may not give, and those that failed or are damaged."""
+    valid = {
+        key
+        for key in CATALOGUE
+        if before
+        and before.parameters.get(key) == now.parameters.get(key)
+        and (record := unless_damaged(read_record, folder, key))
+        and record.status is not Status.FAILED
+    }
+    if not before or before.keys != now.keys or set(now.keys) - valid:
+        for name in (f"{BLEND}.json", FIELD_COST):
             (folder / name).unlink(missing_ok=True)
+    for key in CATALOGUE.keys() - valid:
+        (folder / f"{key}.json").unlink(missing_ok=True)
 
 
 def _drop_old_runs(study_folder: Path) -> None:
@@ -107,39 +179,40 @@ def begin_run(study: Study, settings: Settings, dataset: Dataset, plan: Plan) ->
 
     Cut off between any two steps, it leaves the study with a run that can be carried on.
     """
-    version = study.manifest.version
+    chosen = RunChoices(version := study.manifest.version, settings)
     name = fingerprint(version.table, version.recipe, settings.protocol)
     folder = study.folder / "runs" / name
     with editing(study):
         try:
-            if before := read_run(folder) if (folder / RUN).exists() else None:
-                _forget_changed(folder, before.settings, settings)
+            before, is_whole = run_choices(folder), bool(unless_damaged(read_cases, folder))
+            if not is_whole and not agrees_with_stored(folder, dataset, plan):
+                discard(folder)
+            if folder.exists():
+                _forget_changed(folder, before.settings if before else None, settings)
+            if is_whole:
                 # The stored rows stay, so the fields that describe them must stay too.
-                run = replace(before, version=version, settings=settings)
+                write_json(folder / RUN, replace(read_run(folder), **vars(chosen)))
             else:
                 folder.mkdir(parents=True, exist_ok=True)
-                _write_cases(folder, dataset, plan)
-                run = Run(version, settings, **{fact: getattr(dataset, fact) for fact in _FACTS})
-            write_json(folder / RUN, run)
+                write_run(folder, Run.of(chosen, dataset), dataset, plan)
             # Other settings alone are a revision too, or they could replace someone's unnoticed.
-            return study if (run, name) == (before, study.manifest.run) else commit(study, run=name)
+            return commit_if_changed(study, run=name, run_choices=chosen)
         finally:
             _drop_old_runs(study.folder)
 
 
-@lru_cache(TABLES_IN_MEMORY)
 def read_cases(folder: Path) -> tuple[Dataset, Plan]:
     run, cases = read_run(folder), _read_columns(folder / CASES)
-    with reading(folder / MATRIX):
-        matrix = np.load(folder / MATRIX, allow_pickle=False)
-    dataset = Dataset(
-        matrix=matrix,
-        truth=cases["truth"],
-        rows=cases["row"],
-        groups=cases.get("group"),
-        **{fact: getattr(run, fact) for fact in _FACTS},
-    )
-    return dataset, Plan(cases["part"], dataset.groups)
+    matrix = _read_matrix(folder, run)
+    with reading(folder / CASES):
+        dataset = Dataset(
+            matrix=matrix,
+            truth=cases["truth"],
+            rows=cases["row"],
+            groups=cases.get("group"),
+            **{fact: getattr(run, fact) for fact in _FACTS},
+        )
+        return dataset, Plan(cases["part"], dataset.groups)
 
 
 def save_finished(folder: Path, finished: Finished) -> None:
@@ -153,9 +226,17 @@ def save_finished(folder: Path, finished: Finished) -> None:
     write_json(folder / f"{key}.json", finished.record)
 
 
+def read_record(folder: Path, key: str) -> ModelRecord:
+    return read_json(folder / f"{key}.json", ModelRecord)
+
+
+def read_field_cost(folder: Path) -> FieldCost | None:
+    """None where it is still to be measured, or is damaged."""
+    return unless_damaged(read_json, folder / FIELD_COST, FieldCost)
+
+
 def read_records(folder: Path, keys: tuple[str, ...]) -> dict[str, ModelRecord]:
-    paths = {key: folder / f"{key}.json" for key in keys}
-    return {key: read_json(path, ModelRecord) for key, path in paths.items() if path.exists()}
+    return {key: read_record(folder, key) for key in keys if (folder / f"{key}.json").exists()}
 
 
 def read_predictions(folder: Path, key: str) -> Floats:

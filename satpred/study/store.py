@@ -3,7 +3,7 @@
 import datetime
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,7 @@ from satpred.study.record import (
     MANIFEST,
     RUN,
     Manifest,
+    RunChoices,
     Study,
     Version,
     recipe_path,
@@ -39,7 +40,12 @@ from satpred.study.record import (
 
 LONGEST_NAME = 120
 UNDO_STEPS = 100
+EDIT_LOCK = "edit.lock"
 PARTS = ("tables", "recipes", "sources", "origins")
+
+
+class StudyExistsError(SatpredError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -53,11 +59,6 @@ class Stamp:
             raise SatpredError(
                 _("This study was saved by a newer satpred; upgrade satpred to open it.")
             )
-
-
-@dataclass(frozen=True)
-class _RunOf:
-    version: Version
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,13 @@ def _origin_path(folder: Path, version: Version) -> Path:
 
 def is_study(folder: Path) -> bool:
     return (folder / MANIFEST).is_file()
+
+
+def enclosing_study(path: Path) -> Path | None:
+    """The study that a path lies in, or leads into by a link."""
+    folders = (*(path.parent.resolve() / path.name).parents, *path.resolve().parents)
+    # Someone's own study.json does not make a study of all that is beside it.
+    return next((one for one in folders if is_study(one) and (one / "recipes").is_dir()), None)
 
 
 def open_study(folder: Path) -> Study:
@@ -109,18 +117,49 @@ def _store_version(folder: Path, table: Table, recipe: Recipe, source: Path | No
     return _store_recipe(folder, version, recipe)
 
 
-def _contents(folder: Path) -> list[Path]:
-    return [path for path in folder.iterdir() if not path.name.startswith(PARTIAL)]
+def _require_vacant(folder: Path) -> None:
+    if not folder.exists():
+        return
+    if folder.is_dir():
+        names = {path.name for path in folder.iterdir() if not path.name.startswith(PARTIAL)}
+        if names <= {EDIT_LOCK}:
+            return
+        if MANIFEST in names:
+            raise StudyExistsError(
+                _("“{name}” holds a study already; choose a new or empty folder.", name=str(folder))
+            )
+    raise SatpredError(
+        _("“{name}” holds other files; choose a new or empty folder.", name=str(folder))
+    )
+
+
+def _arrivals(folder: Path) -> AbstractContextManager[object]:
+    """A study moves into an existing folder part by part, while others wait to look."""
+    lock = folder / EDIT_LOCK
+    return FileLock(lock) if lock.exists() else nullcontext()
+
+
+def _move_in(draft: Path, folder: Path) -> None:
+    if not folder.exists():
+        try:
+            move(draft, folder)
+            return
+        except OSError:
+            if not folder.exists():
+                raise
+    with FileLock(folder / EDIT_LOCK):
+        _require_vacant(folder)
+        # The manifest moves last: until it is there, the folder is no study.
+        for part in sorted(draft.iterdir(), key=lambda part: part.name == MANIFEST):
+            move(part, folder / part.name)
 
 
 @contextmanager
 def drafting(folder: Path) -> Iterator[Path]:
     """Yield an empty folder to build a study in. It becomes `folder` if nothing is raised."""
     with saving(folder):
-        if folder.is_file() or (folder.exists() and _contents(folder)):
-            raise SatpredError(
-                _("“{name}” holds other files; choose a new or empty folder.", name=str(folder))
-            )
+        with _arrivals(folder):
+            _require_vacant(folder)
         # A folder that exists stays itself: it may be a mount point, or someone's shell is in it.
         parent = folder if folder.exists() else folder.parent
         sweep(parent)
@@ -128,12 +167,7 @@ def drafting(folder: Path) -> Iterator[Path]:
             draft = aside / "study"
             draft.mkdir(mode=0o700)
             yield draft
-            if parent != folder:
-                move(draft, folder)
-                return
-            # The manifest moves last: until it is there, the folder is no study.
-            for part in sorted(draft.iterdir(), key=lambda part: part.name == MANIFEST):
-                move(part, folder / part.name)
+            _move_in(draft, folder)
 
 
 def tidy_name(name: str) -> str:
@@ -165,7 +199,7 @@ def editing(study: Study) -> Iterator[None]:
     # Taking the lock would bring a deleted study's folder back.
     if not is_study(study.folder):
         raise SatpredError(deleted_sentence())
-    with saving(study.folder), FileLock(study.folder / "edit.lock"):
+    with saving(study.folder), FileLock(study.folder / EDIT_LOCK):
         if open_study(study.folder).manifest.revision != study.manifest.revision:
             raise SatpredError(
                 _(
@@ -187,7 +221,7 @@ def commit(study: Study, **changes: Any) -> Study:
     return Study(study.folder, manifest)
 
 
-def _commit_if_changed(study: Study, **changes: Any) -> Study:
+def commit_if_changed(study: Study, **changes: Any) -> Study:
     same = replace(study.manifest, **changes) == study.manifest
     return study if same else commit(study, **changes)
 
@@ -196,7 +230,8 @@ def drop_unused(folder: Path) -> None:
     """While `editing`, remove the data that neither the study, its history nor a run names."""
     with suppress(SatpredError, OSError):
         manifest = open_study(folder).manifest
-        of_runs = [read_json(path, _RunOf).version for path in folder.glob(f"runs/*/{RUN}")]
+        runs = [read_json(path, RunChoices) for path in folder.glob(f"runs/*/{RUN}")]
+        of_runs = [run.version for run in (*runs, manifest.run_choices) if run]
         versions = (manifest.version, *manifest.history, *of_runs)
         used = {path for version in versions for path in version_paths(folder, version)}
         used |= {_origin_path(folder, version) for version in manifest.history}
@@ -208,7 +243,7 @@ def drop_unused(folder: Path) -> None:
 def update(study: Study, **changes: Any) -> Study:
     """Change fields of the manifest, unless someone else has changed it since it was read."""
     with editing(study):
-        return _commit_if_changed(study, **changes)
+        return commit_if_changed(study, **changes)
 
 
 def rename(study: Study, name: str) -> Study:
@@ -222,7 +257,7 @@ def _advance(study: Study, version: Version, **changes: Any) -> Study:
     if version != manifest.version:
         history = (*manifest.history, manifest.version)[-UNDO_STEPS:]
         changes |= {"version": version, "history": history}
-    return _commit_if_changed(study, **changes)
+    return commit_if_changed(study, **changes)
 
 
 def change_recipe(study: Study, recipe: Recipe) -> Study:

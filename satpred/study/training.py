@@ -2,30 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from satpred.comparison.blend import blend
 from satpred.comparison.engine import train_models
 from satpred.comparison.field_cost import field_cost
-from satpred.comparison.predictors import Trained
-from satpred.comparison.records import Finished, ModelRecord, Status
+from satpred.comparison.records import ModelRecord, Status
 from satpred.comparison.verdict import ranking
 from satpred.comparison.workers import Workers, fitting_workers
 from satpred.errors import SatpredError
 from satpred.i18n import _
 from satpred.models.catalogue import BASELINE, BLEND
 from satpred.study.files import PARTIAL, write_json
-from satpred.study.model_files import keep_model
+from satpred.study.rebuilding import blended, sound_cases, sound_records, sound_run
 from satpred.study.record import Study
 from satpred.study.runs import (
     FIELD_COST,
-    read_cases,
-    read_predictions,
-    read_records,
-    read_run,
+    read_field_cost,
     run_folder,
     save_finished,
 )
@@ -54,8 +48,8 @@ def complete_run(study: Study, workers: Workers | None = None) -> Iterator[Model
         return
     for leftover in folder.glob(f"{PARTIAL}*"):
         leftover.unlink(missing_ok=True)
-    settings, (dataset, plan) = read_run(folder).settings, read_cases(folder)
-    records = read_records(folder, settings.keys)
+    settings, (dataset, plan) = sound_run(folder).settings, sound_cases(folder)
+    records = sound_records(folder, settings.keys)
     singles = [key for key in settings.keys if key != BLEND]
     with nullcontext(workers) if workers else fitting_workers(dataset) as workers:
         missing = [key for key in singles if key not in records]
@@ -65,24 +59,10 @@ def complete_run(study: Study, workers: Workers | None = None) -> Iterator[Model
             yield finished.record
         done = {key: records[key] for key in singles if records[key].status is Status.OK}
         if BLEND in settings.keys and BLEND not in records:
-            members = {
-                key: Finished(one, read_predictions(folder, key)) for key, one in done.items()
-            }
-            finished = blend(dataset, plan, members)
+            finished = blended(folder, done)
             save_finished(folder, finished)
             yield finished.record
         learners = [key for key in ranking(done, find_metric(dataset.outcome)) if key != BASELINE]
-        if settings.selection and learners and not (folder / FIELD_COST).exists():
+        if settings.selection and learners and not read_field_cost(folder):
             cost = field_cost(dataset, plan, settings, settings.selection, learners[0], workers)
             write_json(folder / FIELD_COST, cost)
-
-
-def refit(folder: Path, key: str) -> Trained:
-    """Rebuild a fitted model from the run's rows. Its recorded scores stay as they are."""
-    settings, (dataset, plan) = read_run(folder).settings, read_cases(folder)
-    with fitting_workers(dataset) as workers:
-        [finished] = train_models(dataset, plan, replace(settings, time_limit=None), [key], workers)
-    if finished.trained is None:
-        raise SatpredError(str(finished.record.notes[0]))
-    keep_model(folder / f"{key}.model", finished.trained)
-    return finished.trained

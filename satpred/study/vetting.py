@@ -16,7 +16,7 @@ from satpred.study.files import file_fingerprint
 from satpred.study.insights.what_if import BLANK, kept_drafts
 from satpred.study.record import Data, Study, Version, version_paths
 from satpred.study.results import Results, open_results
-from satpred.study.runs import read_cases, read_records, read_run, run_folder
+from satpred.study.runs import read_cases, read_predictions, read_records, read_run, run_folder
 from satpred.study.store import UNDO_STEPS
 from satpred.validation.splits import UNLABELLED
 
@@ -74,6 +74,9 @@ def _vet_run(study: Study, folder: Path) -> None:
     finished = {key for key, record in records.items() if record.status is Status.OK}
     for record in records.values():
         require(set(record.weights).union(*record.fold_weights) <= finished - {record.key})
+    for key in finished:
+        shape = len(dataset.rows), len(run.outcome.classes) or 1
+        require(read_predictions(folder, key).shape == shape)
     data = Data(study.folder, run.version)
     require({field.column for field in run.fields} | {run.outcome.column} <= {*data.recipe.names})
     require(dataset.matrix.shape == (len(dataset.rows), len(run.fields)))
@@ -95,8 +98,6 @@ def _are_positions(values: np.ndarray, count: int) -> bool:
 
 def _vet_results(results: Results) -> None:
     cases, fields = results.dataset.matrix.shape
-    for key in results.ranked:
-        require(results.predictions(key).shape == (cases, len(results.outcome.classes) or 1))
     require(results.verdict_sentence)
     _vet_messages(results.field_cost)
     for draft in kept_drafts(results):

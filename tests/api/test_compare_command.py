@@ -1,12 +1,17 @@
 import json
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
+from filelock import FileLock
 
 import satpred
 from satpred.cli.main import main
 from satpred.data.samples.catalogue import SAMPLES
+from satpred.study import store
+from tests.studies import new_study
+from tests.tables import subscribers
 
 TARGET = SAMPLES["employees"].target
 
@@ -79,3 +84,17 @@ def test_a_folder_with_other_files_is_left_alone(employees, tmp_path, capsys):
 def test_help_loads_no_numerical_library():
     script = "import sys, satpred.cli.main as cli; cli._parser(); print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+
+
+def test_the_loser_of_a_race_to_make_a_study_hears_of_the_other_command(tmp_path, monkeypatch):
+    def store_version(*given):
+        monkeypatch.setattr(store, "_store_version", original)
+        new_study(tmp_path / "study")
+        winner.enter_context(FileLock(tmp_path / "study" / "job.lock"))
+        return original(*given)
+
+    original = store._store_version
+    monkeypatch.setattr(store, "_store_version", store_version)
+    with ExitStack() as winner, pytest.raises(satpred.SatpredError, match="running already"):
+        satpred.compare(subscribers(60), "Churn", tmp_path / "study", models="linear")
+    assert len(store.open_study(tmp_path / "study").data.table) == 120

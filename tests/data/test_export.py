@@ -4,8 +4,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from satpred.data.export import table_bytes, workbook_bytes, write_batches
-from satpred.errors import SatpredError
+from satpred.data.export import table_bytes, table_writer, workbook_bytes
 
 CELLS = ["=1+1", "@SUM(A1)", "{=1+1}", "-2+3", "-5", "007", "Hà Nội"]
 FRAME = pd.DataFrame({"=Text": CELLS, "Long": [10**17 + 1] * 7, "Fee": [-1.5] * 6 + [None]})
@@ -36,16 +35,21 @@ def test_a_workbook_holds_text_as_text_under_legal_sheet_names():
     assert [cell.value for cell in book["a b"][8]] == ["Hà Nội", "100000000000000001", None]
 
 
-def test_batches_are_joined_and_a_failure_leaves_the_old_file(tmp_path):
-    def failing():
-        yield FRAME
-        raise SatpredError("stopped")
+def test_batches_are_joined():
+    table_writer(".parquet")([FRAME[:3], FRAME[3:]], file := io.BytesIO())
+    pd.testing.assert_frame_equal(pd.read_parquet(file), FRAME)
 
-    write_batches([FRAME[:3], FRAME[3:]], tmp_path / "out.parquet")
-    with pytest.raises(SatpredError, match="stopped"):
-        write_batches(failing(), tmp_path / "out.parquet")
-    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "out.parquet"), FRAME)
-    assert [path.name for path in tmp_path.iterdir()] == ["out.parquet"]
+
+@pytest.mark.parametrize("letter", ["x", "ệ", "😀"])
+def test_a_cell_too_long_for_excel_is_cut_and_marked_and_its_row_is_whole(letter):
+    most = 32_767 * 2 // len(letter.encode("utf-16-le"))
+    frame = pd.DataFrame({"note": [letter * most, letter * (most + 1)], "p": [0.25, 0.75]})
+    [finding] = table_writer(".xlsx")([frame.assign(last="end")], file := io.BytesIO())
+    whole, cut = list(openpyxl.load_workbook(file).active.values)[1:]
+    assert whole == (letter * most, 0.25, "end") and cut[1:] == (0.75, "end")
+    assert cut[0].lstrip(letter) == f"… [cut from {most + 1:,} characters]"
+    assert 32_766 <= len(cut[0].encode("utf-16-le")) // 2 <= 32_767
+    assert (finding.code, finding.message.values) == ("cells_cut", {"n": 1})
 
 
 @pytest.mark.parametrize("cell", ["=1+1", "  @A1", "\tA1", "+A1"])

@@ -60,7 +60,7 @@ def test_a_sample_travels_through_the_commands_without_earlier_tables(key, tmp_p
     assert len(list((got / "tables").iterdir())) == 1
     assert main(["import", file, "--out", str(got)]) == 2
     assert main(["export", str(folder), "--out", str(folder / "study.json")]) == 2
-    assert "holds other files" in capsys.readouterr().err
+    assert "holds a study already" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("name", ["telco.csv", "vn_gforms_job_satisfaction.xlsx"])

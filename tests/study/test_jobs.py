@@ -1,5 +1,6 @@
 """The queue, with real worker processes."""
 
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -16,6 +17,7 @@ from satpred.study import jobs, store
 from satpred.study.files import read_json, write_json
 from satpred.study.insights.saved import is_explained
 from satpred.study.jobs import JOB, MOST_ATTEMPTS, Job, JobQueue, JobState
+from satpred.study.leftovers import partial_name
 from satpred.study.library import delete_study
 from satpred.study.results import finished_results
 from satpred.study.runs import finished_keys
@@ -180,3 +182,21 @@ def test_a_damaged_job_file_fails_and_a_deleted_study_stays_deleted(queue, tmp_p
     with pytest.raises(SatpredError, match="has been deleted"):
         store.rename(study, "back")
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.skipif(os.name != "posix", reason="The launcher is a shell script")
+def test_stop_clears_the_files_of_a_worker_behind_a_launcher(queue, tmp_path, monkeypatch):
+    """As in a virtual environment on Windows: the process that is started is not the Python."""
+    stalling = "import os, time; os.fsync = lambda file: time.sleep(600); "
+    launcher = tmp_path / "python"
+    launcher.write_text(f'#!/bin/sh\n"{sys.executable}" "$1" "$2" "{stalling}$3"\nexit $?\n')
+    launcher.chmod(0o700)
+    monkeypatch.setattr(sys, "executable", str(launcher))
+    study = queue.start(new_study(tmp_path / "study"), QUICK)
+    eventually(lambda: leftovers(study.folder))
+    [python] = psutil.Process(queue.worker_id).children()
+    (someone_elses := study.folder / partial_name()).touch()
+    queue.stop(study.folder)
+    assert leftovers(study.folder) == [someone_elses]
+    eventually(partial(is_gone, python))
+    assert queue.state(study.folder) == (JobState.IDLE, None)

@@ -9,11 +9,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import satpred
 from satpred.data.table import table_from_frame
 from satpred.errors import SatpredError
 from satpred.study import leftovers as sweeping
 from satpred.study import store
-from satpred.study.archive import export_archive, import_archive
+from satpred.study.archive import import_archive
 from satpred.study.library import study_folders, sweep_library
 from satpred.study.planning import plan_run
 from satpred.study.results import finished_results, open_results
@@ -98,7 +99,7 @@ def test_a_sweep_spares_what_is_in_use(tmp_path):
 @pytest.mark.parametrize("room", [0, 100, 1500])
 def test_a_full_disk_refuses_each_save_and_changes_nothing(tmp_path, room):
     study = trained(new_study(tmp_path / "study"))
-    export_archive(study, archive := tmp_path / "old.satpred")
+    satpred.export_study(study.folder, archive := tmp_path / "old.satpred")
     table, recipe = table_from_frame(subscribers(seed=1), "later"), study.data.recipe
     reseeded = replace(QUICK, seed=1)
     planned = plan_run(study.data.table, recipe, reseeded)
@@ -107,7 +108,7 @@ def test_a_full_disk_refuses_each_save_and_changes_nothing(tmp_path, room):
         lambda: store.change_table(study, table, recipe),
         lambda: store.change_recipe(study, replace(recipe, drop_repeats=True)),
         lambda: begin_run(study, reseeded, *planned),
-        lambda: export_archive(study, archive),
+        lambda: satpred.export_study(study.folder, archive),
         lambda: import_archive(archive, tmp_path / "other", archive.name),
     ]
     before = contents(tmp_path)

@@ -13,13 +13,14 @@ from satpred.data.table import table_from_frame
 from satpred.errors import SatpredError
 from satpred.models.catalogue import CATALOGUE
 from satpred.study import store
+from satpred.study.leftovers import PARTIAL
 from satpred.study.library import find_folder, study_folders, study_from_upload
 from satpred.study.model_files import load_model
 from satpred.study.record import table_path
 from satpred.study.results import finished_results
 from satpred.study.runs import RUNS_KEPT, finished_keys, run_folder
 from satpred.study.training import complete_run
-from tests.studies import QUICK, begun, contents, new_study, trained
+from tests.studies import QUICK, begun, contents, leftovers, new_study, trained
 from tests.tables import subscribers
 
 
@@ -106,6 +107,22 @@ def test_a_study_goes_into_an_empty_folder_and_never_among_other_files(tmp_path)
     assert new_study(folder) == store.open_study(folder) and folder.stat().st_ino == inode
     with pytest.raises(SatpredError, match="holds other files"):
         new_study(tmp_path)
+
+
+@pytest.mark.parametrize("exists", [False, True])
+def test_of_two_making_one_study_the_loser_is_told_so_and_leaves_no_trace(tmp_path, exists):
+    folder = tmp_path / "study"
+    if exists:
+        folder.mkdir()
+    with (
+        pytest.raises(SatpredError, match="holds a study already"),
+        store.drafting(folder) as draft,
+    ):
+        new_study(draft, rows=60)
+        winner = new_study(folder)
+        before = {name: held for name, held in contents(folder).items() if PARTIAL not in name}
+    assert store.open_study(folder) == winner and contents(folder) == before
+    assert leftovers(tmp_path) == []
 
 
 def test_a_damaged_model_refits_and_a_damaged_table_gets_a_sentence(study):

@@ -1,0 +1,144 @@
+"""A run's files, read so that a damaged one is made again from the table and the settings.
+
+What is rebuilt is saved too, unless the folder is read-only or full.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from satpred.arrays import Floats
+from satpred.comparison.blend import blend
+from satpred.comparison.engine import train_models
+from satpred.comparison.predictors import Trained
+from satpred.comparison.records import Finished, ModelRecord, Status
+from satpred.comparison.settings import Settings
+from satpred.comparison.workers import fitting_workers
+from satpred.data.schema import Dataset
+from satpred.errors import SatpredError
+from satpred.i18n import _
+from satpred.models.catalogue import BLEND
+from satpred.study.files import unless_damaged
+from satpred.study.model_files import keep_model, load_model
+from satpred.study.planning import plan_run
+from satpred.study.record import TABLES_IN_MEMORY, Data
+from satpred.study.runs import (
+    Run,
+    agrees_with_stored,
+    read_cases,
+    read_predictions,
+    read_record,
+    read_run,
+    run_choices,
+    save_finished,
+    write_run,
+)
+from satpred.validation.splits import Plan
+
+
+class RunLostError(SatpredError):
+    def __init__(self) -> None:
+        super().__init__(
+            _("The study's results are damaged; run the comparison again to rebuild them.")
+        )
+
+
+def _rebuilt_run(folder: Path) -> tuple[Run, Dataset, Plan]:
+    if not folder.is_dir() or (chosen := run_choices(folder)) is None:
+        raise RunLostError
+    data = Data(folder.parents[1], chosen.version)
+    dataset, plan = plan_run(data.table, data.recipe, chosen.settings)
+    if not agrees_with_stored(folder, dataset, plan):
+        raise RunLostError
+    run = Run.of(chosen, dataset)
+    with suppress(SatpredError):
+        write_run(folder, run, dataset, plan)
+    return run, dataset, plan
+
+
+def sound_run(folder: Path) -> Run:
+    return unless_damaged(read_run, folder) or _rebuilt_run(folder)[0]
+
+
+def _cases(folder: Path) -> tuple[Dataset, Plan]:
+    return unless_damaged(read_cases, folder) or _rebuilt_run(folder)[1:]
+
+
+sound_cases = lru_cache(TABLES_IN_MEMORY)(_cases)
+
+
+def blended(folder: Path, records: dict[str, ModelRecord]) -> Finished:
+    members = {
+        key: Finished(record, sound_predictions(folder, key))
+        for key, record in records.items()
+        if key != BLEND and record.status is Status.OK
+    }
+    return blend(*sound_cases(folder), members)
+
+
+def _retrained(folder: Path, key: str, settings: Settings) -> Finished:
+    if key == BLEND:
+        return blended(folder, sound_records(folder, tuple(k for k in settings.keys if k != BLEND)))
+    dataset, plan = sound_cases(folder)
+    with fitting_workers(dataset) as workers:
+        [finished] = train_models(dataset, plan, settings, [key], workers)
+    return finished
+
+
+def _retrained_in_full(folder: Path, key: str) -> Finished:
+    """For a model that finished once, and so is given all the time that it needs."""
+    finished = _retrained(folder, key, replace(sound_run(folder).settings, time_limit=None))
+    if finished.record.status is not Status.OK:
+        raise SatpredError(str(finished.record.notes[0]))
+    return finished
+
+
+def _keep(folder: Path, finished: Finished) -> Finished:
+    with suppress(SatpredError):
+        save_finished(folder, finished)
+    return finished
+
+
+def sound_records(folder: Path, keys: tuple[str, ...]) -> dict[str, ModelRecord]:
+    """Of the models that have finished."""
+    # The blend's record is the last to be written, and the first to be removed.
+    all_finished = (folder / f"{BLEND}.json").exists()
+    records = {}
+    for key in keys:
+        was_written = (folder / f"{key}.json").exists()
+        if record := unless_damaged(read_record, folder, key):
+            records[key] = record
+        elif was_written or (all_finished and _is_unrecorded(folder, key)):
+            records[key] = _keep(folder, _retrained(folder, key, sound_run(folder).settings)).record
+    return records
+
+
+def _is_unrecorded(folder: Path, key: str) -> bool:
+    return (folder / f"{key}.parquet").exists() and (folder / f"{BLEND}.json").exists()
+
+
+def sound_predictions(folder: Path, key: str) -> Floats:
+    predictions = unless_damaged(read_predictions, folder, key)
+    if predictions is None:
+        predictions = _keep(folder, _retrained_in_full(folder, key)).predictions
+        assert predictions is not None
+    return predictions
+
+
+def sound_model(folder: Path, key: str) -> Trained:
+    """Where only the fitted model is rebuilt, as after an import, its recorded scores stay."""
+    path = folder / f"{key}.model"
+    if (trained := load_model(path)) is None:
+        trained = _retrained_in_full(folder, key).trained
+        assert trained is not None
+        keep_model(path, trained)
+    return trained
+
+
+def rebuild_damaged(folder: Path) -> None:
+    """All that a copy of the run needs."""
+    _cases(folder)
+    for key, record in sound_records(folder, sound_run(folder).settings.keys).items():
+        if record.status is Status.OK:
+            sound_predictions(folder, key)
