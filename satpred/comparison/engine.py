@@ -12,6 +12,7 @@ from satpred.comparison.workers import Workers
 from satpred.data.schema import Dataset
 from satpred.i18n import Message, later
 from satpred.models.catalogue import BASELINE, CATALOGUE
+from satpred.models.lightgbm_loading import NoOpenMPError
 from satpred.validation.splits import Plan
 
 log = logging.getLogger(__name__)
@@ -54,6 +55,8 @@ def train_models(
         except OutOfTimeError:
             reason = later("It passed the limit of {seconds} s.", seconds=settings.time_limit or 0)
             finished = _without_result(key, Status.FAILED, reason)
+        except NoOpenMPError as error:
+            finished = _without_result(key, Status.FAILED, error.remedy)
         except BrokenExecutor:
             # No fault of this model, so it stays to be trained.
             raise

@@ -15,6 +15,7 @@ from satpred.i18n import later
 from satpred.models.catalogue import BASELINE, BLEND, CATALOGUE, Model
 from satpred.models.encoding import Encoder, View, learn_encoder
 from satpred.models.forms import Form
+from satpred.models.lightgbm_loading import NoOpenMPError
 from satpred.models.problem import Problem, Tuner
 
 ENCODER_ROWS = 100_000
@@ -134,7 +135,7 @@ def learner_of(model: Model) -> Learner:
 def load_learners() -> None:
     """Ahead of need. A library that cannot load is reported in its model's row."""
     for key in CATALOGUE.keys() - {BLEND}:
-        with suppress(ImportError, OSError):
+        with suppress(ImportError, NoOpenMPError):
             learner_of(CATALOGUE[key])
 
 

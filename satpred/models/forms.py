@@ -12,6 +12,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from satpred.arrays import Floats, Integers
+from satpred.models.lightgbm_loading import load_lightgbm
 from satpred.models.multiway_tree import MultiwayTree
 
 CELLS_AT_ONCE = 250_000
@@ -179,9 +180,7 @@ class Boosted(Caching):
 
     @cached_property
     def _booster(self) -> Any:
-        import lightgbm
-
-        return lightgbm.Booster(model_str=self.text)
+        return load_lightgbm().Booster(model_str=self.text)
 
     def predict(self, inputs: Floats) -> Floats:
         raw = self._booster.predict(inputs, raw_score=True, num_threads=1)

@@ -2,30 +2,29 @@
 
 import asyncio
 import json
+import logging
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from choreographer.browsers.chromium import Chromium
-from choreographer.errors import BrowserClosedError, BrowserFailedError, ChannelClosedError
 from kaleido import Kaleido
-from kaleido.errors import JavascriptError, KaleidoError
 from plotly.graph_objects import Figure
 
 from satpred.errors import SatpredError
 from satpred.i18n import _
 
 WIDTH, SCALE = 760, 2
+PATIENCE = 30
+"""Seconds for the browser to start, and then for each chart."""
+CLOSING_PATIENCE = 3
 _JSON_ESCAPE = re.compile(r"\\(?:(?P<control>u00[01].|[bf])|.)")
-_FAILURES = (
-    BrowserClosedError,
-    BrowserFailedError,
-    ChannelClosedError,
-    JavascriptError,
-    KaleidoError,
-    OSError,
-)
+
+log = logging.getLogger(__name__)
 
 
 class OfflineChromium(Chromium):
@@ -42,8 +41,13 @@ class OfflineChromium(Chromium):
 
 def missing_browser() -> str:
     """Why no chart can be drawn for Word; empty where one can."""
-    if Chromium.find_browser(skip_local=False):
-        return ""
+    if found := Chromium.find_browser(skip_local=False):
+        if Path(found).is_file() and os.access(found, os.X_OK):
+            return ""
+        return _(
+            "Word gets tables in place of charts, because the variable BROWSER_PATH names no "
+            "program; set it to Chrome, Chromium or Edge, or remove it."
+        )
     return _(
         "Word gets tables in place of charts, because drawing them needs Chrome, Chromium or "
         "Edge on the computer that runs satpred; install one, or use the web page."
@@ -59,11 +63,29 @@ def _drawable(figure: Figure) -> Any:
 
 async def _draw(figures: Sequence[Figure]) -> list[bytes]:
     size = {"format": "png", "width": WIDTH, "scale": SCALE}
-    async with Kaleido(mathjax=False, browser_cls=OfflineChromium, enable_extensions=False) as pen:
-        return [
-            await pen.calc_fig(_drawable(one), size | {"height": one.layout.height})
-            for one in figures
-        ]
+    pen = Kaleido(timeout=None, mathjax=False, browser_cls=OfflineChromium, enable_extensions=False)
+    drawn = []
+    try:
+        await _answer(pen.open(), PATIENCE)
+        for one in figures:
+            drawing = pen.calc_fig(_drawable(one), size | {"height": one.layout.height})
+            drawn.append(await _answer(drawing, PATIENCE))
+    finally:
+        # Interrupted, `close` stops asking the browser to end, and kills it.
+        with suppress(TimeoutError):
+            await _answer(pen.close(), CLOSING_PATIENCE)
+    return drawn
+
+
+async def _answer[Answer](asked: Awaitable[Answer], seconds: float) -> Answer:
+    try:
+        async with asyncio.timeout(seconds) as limit:
+            return await asked
+    except Exception as error:
+        # Kaleido takes an interruption for a browser that has closed.
+        if limit.expired():
+            raise TimeoutError from error
+        raise
 
 
 def images(figures: Sequence[Figure]) -> list[bytes]:
@@ -74,7 +96,17 @@ def images(figures: Sequence[Figure]) -> list[bytes]:
         # On a thread of its own, since a notebook's thread already runs an event loop.
         with ThreadPoolExecutor(1) as thread:
             return thread.submit(asyncio.run, _draw(figures)).result()
-    except _FAILURES as error:
+    except TimeoutError as error:
+        raise SatpredError(
+            _(
+                "Word gets tables in place of charts, because the browser did not answer within "
+                "{seconds} seconds; try again, or use the web page.",
+                seconds=PATIENCE,
+            )
+        ) from error
+    # A browser fails in more ways than Kaleido has names for, and none should cost the report.
+    except Exception as error:
+        log.debug("Drawing failed", exc_info=error)
         raise SatpredError(
             _(
                 "Word gets tables in place of charts, because the browser failed to draw them; "

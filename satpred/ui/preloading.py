@@ -1,18 +1,20 @@
 """Loading what other pages need while the user still reads the first one."""
 
 import importlib
+from functools import cache
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from satpred.i18n import Message
+from satpred.models.lightgbm_loading import NoOpenMPError, load_lightgbm
 from satpred.study.insights.cases import contact_order
 from satpred.study.results import Results
 
 _LIBRARIES = (
+    "sklearn",
     "babel.dates",
-    "lightgbm",
-    "sklearn.tree",
     "scipy.cluster.hierarchy",
     "statsmodels.stats.oneway",
 )
@@ -28,7 +30,18 @@ def preload() -> None:
             st.dataframe(pd.DataFrame())
     for name in _LIBRARIES:
         importlib.import_module(name)
+    missing_model()
     st.session_state[_PRELOADED] = True
+
+
+@cache
+def missing_model() -> Message | None:
+    """What to install, where LightGBM cannot load."""
+    try:
+        load_lightgbm()
+    except NoOpenMPError as error:
+        return error.remedy
+    return None
 
 
 def preload_study(results: Results) -> None:

@@ -10,7 +10,8 @@ from satpred.reports.files import make_document
 from satpred.study.notices import LISTS_INDIVIDUALS
 from satpred.study.record import Study
 from satpred.study.survey.questionnaire import has_questionnaire
-from satpred.ui import text, widgets
+from satpred.ui import text
+from satpred.ui.downloads import download
 
 
 def format_cards(study: Study, *, rows: bool) -> None:
@@ -40,7 +41,7 @@ def format_cards(study: Study, *, rows: bool) -> None:
         with column:
             text.section(title)
             text.say(use)
-            widgets.download(label, partial(content, suffix), f"report{suffix}", look="primary")
+            download(label, partial(content, suffix), f"report{suffix}", look="primary")
     if reason := missing_browser():
         text.note(reason)
 

@@ -12,6 +12,7 @@ from satpred.settings import load_settings
 from satpred.study.record import Study
 from satpred.study.survey.questionnaire import has_questionnaire
 from satpred.ui import session, text
+from satpred.ui.downloads import explain_failures
 from satpred.ui.job import job_status
 from satpred.ui.streamlit_words import translate_streamlit
 
@@ -69,6 +70,15 @@ def _sidebar(study: Study | None) -> None:
         st.html(f'<a class="sp-aside sp-quiet" href="sign-out">{label}</a>')
 
 
+def _watchers(assets: Path) -> None:
+    """For what only the browser notices."""
+    names = ["failed_downloads.js", *["ended_session.js"] * bool(load_settings().server.password)]
+    code = "\n".join((assets / name).read_text(encoding="utf-8") for name in names)
+    with st.container(key="watchers"):
+        st.html(f"<script>{code}</script>", unsafe_allow_javascript=True)
+        explain_failures()
+
+
 def show_error(error: Exception) -> bool:
     """Streamlit's hook for whatever a page, fragment or callback raises."""
     if isinstance(error, SatpredError):
@@ -98,6 +108,7 @@ def draw(assets: Path) -> None:
     st.logo(assets / "logo.svg", size="large")
     st.html(assets / "style.css")
     translate_streamlit()
+    _watchers(assets)
     with st.sidebar:
         _sidebar(study)
     # Always there, so that a notice does not shift the page's widgets and reset them.

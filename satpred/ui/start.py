@@ -9,7 +9,7 @@ from satpred.i18n import _
 from satpred.study.library import study_from_sample, study_from_upload
 from satpred.ui import session, text
 from satpred.ui.database import database_picker
-from satpred.ui.preloading import preload
+from satpred.ui.preloading import missing_model, preload
 
 
 def _upload() -> None:
@@ -42,8 +42,12 @@ def _samples() -> None:
 def start_screen() -> None:
     st.title(_("What drives satisfaction, who is about to leave, and what to change"), anchor=False)
     text.say(_("Upload survey answers or customer records, confirm what to predict, and run."))
+    on_top = st.container()
     _upload()
     database_picker()
     _samples()
     session.JOBS.warm_up()
     preload()
+    if remedy := missing_model():
+        with on_top:
+            text.note(_("{remedy} The other models work without it.", remedy=str(remedy)))

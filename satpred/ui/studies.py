@@ -14,7 +14,8 @@ from satpred.study.consent import allow_database, consent_sentence, what_it_read
 from satpred.study.jobs import JobState
 from satpred.study.library import delete_study, new_folder, safe_stem
 from satpred.study.record import Study
-from satpred.ui import session, text, widgets
+from satpred.ui import session, text
+from satpred.ui.downloads import download
 
 STUDIES_A_PAGE = 12
 
@@ -69,7 +70,7 @@ def _export(study: Study) -> None:
     with st.popover(_("Export")):
         text.say(_("One file, with the results, every row of the table, and the uploaded file."))
         name = safe_stem(study.name) + SUFFIX
-        widgets.download(_("Download"), build, name, key=f"export-{study.folder.name}")
+        download(_("Download"), build, name, key=f"export-{study.folder.name}")
 
 
 def _delete(folder: Path, name: str) -> None:

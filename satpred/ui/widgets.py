@@ -1,7 +1,7 @@
 """Charts, tables and downloads, as every page shows them."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -9,35 +9,10 @@ import streamlit as st
 
 from satpred.charts.theme import PLOT_CONFIG
 from satpred.data.export import table_bytes
-from satpred.i18n import _, language, speaking
+from satpred.i18n import _, language
+from satpred.ui.downloads import download
 
 type Frame = pd.DataFrame | Callable[[], pd.DataFrame]
-
-
-def download(
-    label: str,
-    build: Callable[[], bytes],
-    file_name: str,
-    *,
-    key: str | None = None,
-    look: Literal["primary", "secondary", "tertiary"] = "secondary",
-) -> None:
-    """The file is built on the click, on another thread, and the page does not run again."""
-    code = language()
-
-    def content() -> bytes:
-        with speaking(code):
-            return build()
-
-    st.download_button(
-        label,
-        content,
-        file_name,
-        key=key or f"download-{file_name}",
-        on_click="ignore",
-        type=look,
-        icon=":material/download:",
-    )
 
 
 def download_table(

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-import lightgbm
 import numpy as np
 
 from satpred.i18n import later
 from satpred.models.forms import Boosted, Form
+from satpred.models.lightgbm_loading import load_lightgbm
 from satpred.models.problem import Problem, Tuner
+
+lightgbm = load_lightgbm()
 
 REFIT_ROWS = 6000
 """Up to here, the rows that chose the stopping round are worth a second fit to learn from."""

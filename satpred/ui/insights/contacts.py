@@ -16,6 +16,7 @@ from satpred.study.insights.segments import segment_columns, within
 from satpred.study.insights.wording import association_note, short
 from satpred.study.results import Results
 from satpred.ui import text, widgets
+from satpred.ui.downloads import download
 from satpred.ui.insights.parts import group_list, run_key, segment_picker
 from satpred.ui.result_tables import show_listing, show_table
 
@@ -51,7 +52,7 @@ def _exports(results: Results, cases: Integers, carried: list[str]) -> None:
             sheets = contacts.sheets_by(results, top, table.frame, by) if by else None
             return workbook_bytes(sheets or {table.title: table.frame})
 
-        widgets.download(_("Excel"), workbook, "contact-list.xlsx", look="primary")
+        download(_("Excel"), workbook, "contact-list.xlsx", look="primary")
         widgets.download_table(
             lambda: contacts.contacts_table(results, top, carried).frame,
             "contact-list",

@@ -12,7 +12,7 @@ from satpred.study.survey.analysis import analyse_survey
 from satpred.study.survey.questionnaire import Questionnaire, analysed_sets, questionnaire_of
 from satpred.study.survey.reliability import ScaleCheck, check_scale
 from satpred.study.survey.scores import likely_target
-from satpred.ui import widgets
+from satpred.ui.downloads import download
 
 EVERY_ROW = "survey-every-row"
 
@@ -36,4 +36,4 @@ def download_all_tables(survey: Questionnaire) -> None:
         titles = distinct_labels(table.title for table in tables)
         return workbook_bytes({t: table.frame for t, table in zip(titles, tables, strict=True)})
 
-    widgets.download(_("Standard tables"), workbook, "survey.xlsx")
+    download(_("Standard tables"), workbook, "survey.xlsx")

@@ -1,0 +1,11 @@
+// Once the session has ended, this page's address answers with the sign-in page: go there.
+window.satpredEndedSession ??= (() => {
+  const look = async () => {
+    if (document.hidden) return;
+    // A server that is restarting gives no answer, and is asked again.
+    const answer = await fetch(location.href, { method: "HEAD", cache: "no-store" }).catch(() => null);
+    if (answer?.status === 401) location.reload();
+  };
+  document.addEventListener("visibilitychange", look);
+  return setInterval(look, 1000);
+})();
