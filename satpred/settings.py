@@ -36,9 +36,17 @@ class Server(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return f"Server(hosts={self.hosts})"
 
 
+class Oracle(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """For all Oracle connections at once, because the driver has one mode in a process."""
+
+    thick_mode: bool = False
+    client_folder: str | None = None
+
+
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     server: Server = Server()
     databases: dict[str, Connection] = {}
+    oracle: Oracle = Oracle()
 
 
 def home_folder() -> Path:
@@ -53,7 +61,7 @@ def settings_path() -> Path:
 def load_settings() -> Settings:
     settings = _read(settings_path())
     password = os.environ.get("SATPRED_PASSWORD") or settings.server.password
-    return Settings(Server(password, settings.server.hosts), settings.databases)
+    return msgspec.structs.replace(settings, server=Server(password, settings.server.hosts))
 
 
 def _read(path: Path) -> Settings:

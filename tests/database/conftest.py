@@ -13,10 +13,10 @@ import sqlalchemy as sql
 def name_database(home):
     """Write settings that name one connection, "billing"."""
 
-    def write(url, **options):
+    def write(url, more="", **options):
         lines = [f"{key} = {json.dumps(value)}" for key, value in {"url": url, **options}.items()]
         home.mkdir(exist_ok=True)
-        (home / "settings.toml").write_text("\n".join(["[databases.billing]", *lines]))
+        (home / "settings.toml").write_text("\n".join(["[databases.billing]", *lines, more]))
 
     return write
 

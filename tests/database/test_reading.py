@@ -1,6 +1,7 @@
 import traceback
 
 import pandas as pd
+import psycopg
 import pytest
 
 from satpred.data.database.reading import read_database, table_names
@@ -94,6 +95,36 @@ def test_an_administrator_reads_tables_of_named_schemas_but_runs_no_query(
     assert table(f"{postgres_url.username}.totals")["n"].tolist() == [4]
     with pytest.raises(SatpredError, match="administrator"):
         query("SELECT 1")
+
+
+def test_a_foreign_table_is_listed_and_read(postgres_url, administrator_url):
+    account = postgres_url.username
+    with psycopg.connect(administrator_url, autocommit=True) as administrator:
+        administrator.execute(f"""
+            CREATE EXTENSION IF NOT EXISTS file_fdw;
+            CREATE SERVER IF NOT EXISTS files FOREIGN DATA WRAPPER file_fdw;
+            CREATE FOREIGN TABLE {account}.remote (n int) SERVER files OPTIONS (program 'seq 3');
+            GRANT SELECT ON {account}.remote TO {account}
+        """)
+    assert table_names("billing") == ["remote"]
+    assert table("remote")["n"].tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize("kind", ["date", "timestamp", "timestamptz"])
+def test_an_infinite_date_is_a_blank(postgres, kind):
+    postgres.execute(f"""
+        CREATE TABLE contracts (id int PRIMARY KEY, ends {kind});
+        INSERT INTO contracts VALUES (1, 'infinity'), (2, '2024-02-01'), (3, '-infinity')
+    """)
+    assert table("contracts")["ends"].tolist() == [pd.NaT, pd.Timestamp("2024-02-01"), pd.NaT]
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [("date", "20240-02-01"), ("timestamp", "0024-02-01 00:00:00 BC"), ("time", "24:00:00")],
+)
+def test_a_time_that_python_cannot_hold_stays_as_text(postgres, kind, text):
+    assert query(f"SELECT '{text}'::{kind} AS seen")["seen"].tolist() == [text]
 
 
 def test_rows_are_streamed(postgres):

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 import sqlalchemy as sql
+from sqlalchemy.exc import NoSuchTableError
 
 from satpred.data.database.cells import frame_of, joined
-from satpred.data.database.dialects import BATCH_ROWS
+from satpred.data.database.dialects import BATCH_ROWS, Tables, named
 from satpred.data.database.session import Session, read_only_session
 from satpred.data.database.source import DatabaseSource, is_query
 from satpred.data.table import Table, table_from_frame
@@ -59,16 +60,14 @@ def _execute(session: Session, source: DatabaseSource) -> sql.CursorResult[Any]:
     )
 
 
-def _tables(session: Session) -> dict[str, tuple[str | None, str]]:
-    """The schema and name of each table and view, under the name that users see."""
+def _tables(session: Session) -> Tables:
     inspector = sql.inspect(session.connection)
     tables = {}
     for schema in (None, *session.settings.schemas):
         names = inspector.get_table_names(schema) + inspector.get_view_names(schema)
-        if session.dialect.has_materialised_views:
-            names += inspector.get_materialized_view_names(schema)
-        for name in sorted(names):
-            tables[f"{schema}.{name}" if schema else str(name)] = schema, name
+        found = session.dialect.other_tables(session.connection, schema) | named(names, schema)
+        for name in sorted(found):
+            tables[f"{schema}.{name}" if schema else str(name)] = found[name]
     return tables
 
 
@@ -76,7 +75,7 @@ def _whole_table(session: Session, wanted: str) -> sql.Select[Any]:
     """The user's text only picks from the database's own names; it never enters the statement."""
     tables = _tables(session)
     ignoring_case = {name.casefold(): table for name, table in tables.items()}
-    found = tables.get(wanted) or ignoring_case.get(wanted.casefold())
+    found = tables.get(wanted, ignoring_case.get(wanted.casefold()))
     if found is None:
         raise SatpredError(
             _(
@@ -86,14 +85,17 @@ def _whole_table(session: Session, wanted: str) -> sql.Select[Any]:
                 table=wanted,
             )
         )
-    schema, name = found
     # In key order, so that the same rows fall into the same folds at every reading.
-    key = sql.inspect(session.connection).get_pk_constraint(name, schema)["constrained_columns"]
-    return (
-        sql.select(sql.literal_column("*"))
-        .select_from(sql.table(name, schema=schema))
-        .order_by(*map(sql.column, key))
-    )
+    key = _key_of(session, found)
+    return sql.select(sql.literal_column("*")).select_from(found).order_by(*map(sql.column, key))
+
+
+def _key_of(session: Session, table: sql.TableClause) -> list[str]:
+    try:
+        key = sql.inspect(session.connection).get_pk_constraint(table.name, table.schema)
+    except NoSuchTableError:  # A synonym for another synonym, or for a table over a link.
+        return []
+    return key["constrained_columns"]
 
 
 def _checked_query(session: Session, query: str) -> str:

@@ -12,7 +12,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 from satpred.data.database.dialects import DIALECTS, Dialect
 from satpred.errors import SatpredError
 from satpred.i18n import _
-from satpred.settings import Connection, load_settings
+from satpred.settings import Connection, Settings, load_settings
 
 
 @dataclass(frozen=True)
@@ -38,19 +38,21 @@ class Session:
 @contextmanager
 def read_only_session(name: str) -> Iterator[Session]:
     """A new connection with one read-only transaction, which is never committed."""
-    settings = _named(name)
+    everything = load_settings()
+    settings = _named(name, everything.databases)
     url, dialect = _address(name, settings)
-    with _connect(name, url, dialect) as connection:
+    with _connect(name, url, dialect, everything) as connection:
         deadline = time.monotonic() + settings.timeout_seconds
         session = Session(name, settings, dialect, connection, deadline)
         try:
-            dialect.restrain(connection, settings.timeout_seconds)
+            dialect.prepare(connection, settings.timeout_seconds)
             yield session
         except SQLAlchemyError as error:
             session.check_time()
             detail = str(error.orig if isinstance(error, DBAPIError) else error)
             raise SatpredError(
-                _(
+                _known_cause(name, dialect, detail)
+                or _(
                     "The database “{name}” answered “{detail}”; "
                     "check the query and the account's rights.",
                     name=name,
@@ -59,8 +61,13 @@ def read_only_session(name: str) -> Iterator[Session]:
             ) from None
 
 
-def _named(name: str) -> Connection:
-    databases = load_settings().databases
+def _known_cause(name: str, dialect: Dialect, words: str) -> str | None:
+    """Anywhere in the driver's words, as it wraps one error in another."""
+    causes = (cause for code, cause in dialect.causes.items() if code in words)
+    return next((cause.filled(name=name) for cause in causes), None)
+
+
+def _named(name: str, databases: dict[str, Connection]) -> Connection:
     if name not in databases:
         raise SatpredError(
             _(
@@ -103,16 +110,17 @@ def _address(name: str, settings: Connection) -> tuple[sql.URL, Dialect]:
     return dialect.locate(url), dialect
 
 
-def _connect(name: str, url: sql.URL, dialect: Dialect) -> sql.Connection:
+def _connect(name: str, url: sql.URL, dialect: Dialect, settings: Settings) -> sql.Connection:
+    options = dialect.engine_options(settings)
     try:
-        return sql.create_engine(url, poolclass=sql.NullPool, **dialect.engine_options).connect()
+        return sql.create_engine(url, poolclass=sql.NullPool, **options).connect()
     except ImportError:
         problem = _(
             "The driver for “{name}” is missing; install satpred with its “{extra}” extra.",
             name=name,
             extra=dialect.extra,
         )
-    except (SQLAlchemyError, OSError, TypeError, ValueError) as error:
+    except Exception as error:  # A driver's own errors too: loading its client is not wrapped.
         # The driver's words stay here: from a mistyped URL, it quotes the password as the host.
         if dialect.wrong_password and dialect.wrong_password in str(error):
             problem = _(
@@ -121,7 +129,7 @@ def _connect(name: str, url: sql.URL, dialect: Dialect) -> sql.Connection:
                 name=name,
             )
         else:
-            problem = _(
+            problem = _known_cause(name, dialect, str(error)) or _(
                 "The database “{name}” cannot be reached; "
                 "check that it is running and that its url in the settings is right.",
                 name=name,
