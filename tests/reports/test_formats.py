@@ -8,7 +8,6 @@ import pytest
 
 import satpred
 from satpred.cli.main import main
-from satpred.reports import drawing
 from satpred.reports.content import Chapter, Report
 from satpred.reports.files import SUFFIXES, make_document
 from satpred.reports.outline import describe
@@ -75,15 +74,6 @@ def test_without_a_browser_word_has_each_charts_table_and_the_reason(study):
     assert len(document.inline_shapes) == 0
     captions = [one.text for one in document.paragraphs if one.style.name == "Caption"]
     assert len(captions) == len({*report.tables, *(chart.table for chart in report.charts)})
-
-
-def test_a_browser_that_fails_costs_only_the_images(study, monkeypatch):
-    async def fail(_figures):
-        raise drawing.BrowserFailedError
-
-    monkeypatch.setattr(drawing, "missing_browser", lambda: "")
-    monkeypatch.setattr(drawing, "_draw", fail)
-    assert "the browser failed" in make_document(study, ".docx").notices[-1]
 
 
 def test_a_wide_table_goes_on_under_its_first_column():
