@@ -22,3 +22,15 @@ def home(tmp_path, monkeypatch):
     """No test touches the user's own studies."""
     monkeypatch.setenv("SATPRED_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture
+def lose_openmp(tmp_path, monkeypatch):
+    """After the call, LightGBM fails to load in new processes, as it does on a new Mac."""
+
+    def lose():
+        (folder := tmp_path / "no-openmp").mkdir()
+        (folder / "lightgbm.py").write_text("import ctypes; ctypes.CDLL('an-absent-libomp')")
+        monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+
+    return lose

@@ -1,22 +1,16 @@
 """A real server on loopback, and the Chromium on PATH."""
 
-import os
-import shutil
-
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import Dashboard, Server
+from tests.browser.driver import Dashboard, Server, program
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 @pytest.fixture(scope="module")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no Chromium on PATH")
+    path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield chromium

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 PATIENCE = 90_000
@@ -25,12 +27,30 @@ SETTLED = """() => {
 }"""
 
 
+def program(*names):
+    """The first that is installed. CI installs them all, so there none may be missing."""
+    if path := next(filter(None, map(shutil.which, names)), None):
+        return path
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for_port(process, port):
+    while process.poll() is None:
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.1)
+    raise RuntimeError("The server did not start")
+
+
 class Server:
     def __init__(self, home, command=(sys.executable, "-m", "satpred"), folder=None):
         self.home, self.command, self.folder = Path(home), list(command), folder
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
 
     def __enter__(self):
@@ -39,15 +59,16 @@ class Server:
             env=os.environ | {"SATPRED_HOME": str(self.home)},
             cwd=self.folder,
         )
-        while self.process.poll() is None:
-            with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
-                return self
-            time.sleep(0.1)
-        raise RuntimeError("The server did not start")
+        wait_for_port(self.process, self.port)
+        return self
 
     def __exit__(self, *_error):
         self.process.kill()
         self.process.wait()
+
+    def restart(self):
+        self.__exit__()
+        self.__enter__()
 
 
 class Dashboard:
@@ -85,6 +106,10 @@ class Dashboard:
             f"{self.server.url}/{path}" + (f"?study={Path(study).name}" if study else "")
         )
         self.settle()
+
+    def sign_in(self, password):
+        self.page.get_by_label("Password").fill(password)
+        self.page.get_by_role("button", name="Sign in").click()
 
     def go(self, title):
         self.page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click()

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driver import Dashboard, Server
 from tests.database.subscribers import add_subscribers
+from tests.studies import new_study
 
 PASSWORD = "mật khẩu của phòng"
 
@@ -24,18 +25,13 @@ def office(tmp_path_factory):
         yield running
 
 
-def sign_in(tab, password):
-    tab.page.get_by_label("Password").fill(password)
-    tab.page.get_by_role("button", name="Sign in").click()
-
-
 def test_a_direct_link_asks_for_the_password_and_then_uploads_work(browser, office, tmp_path):
     (tmp_path / "few.csv").write_text("fee,churn\n" + "1.5,Yes\n2.5,No\n" * 20)
     with Dashboard(browser, office) as tab:
         tab.page.goto(f"{office.url}/studies")
-        sign_in(tab, "a wrong guess")
+        tab.sign_in("a wrong guess")
         expect(tab.page.get_by_role("alert")).to_have_text("That is not the password; try again.")
-        sign_in(tab, PASSWORD)
+        tab.sign_in(PASSWORD)
         expect(tab.page).to_have_title("Studies · satpred")
         tab.upload(tmp_path / "few.csv")
         expect(tab.sidebar).to_contain_text("few")
@@ -43,12 +39,35 @@ def test_a_direct_link_asks_for_the_password_and_then_uploads_work(browser, offi
         expect(tab.page.get_by_label("Password")).to_be_visible()
 
 
+def test_signing_out_takes_the_other_tabs_to_sign_in(browser, office):
+    with Dashboard(browser, office) as tab:
+        tab.page.goto(f"{office.url}/studies")
+        tab.sign_in(PASSWORD)
+        tab.settle()
+        tab.context.new_page().goto(f"{office.url}/sign-out")
+        expect(tab.page.get_by_label("Password")).to_be_visible()
+
+
+def test_after_a_restart_an_open_tab_signs_in_and_is_back_where_it_was(browser, office):
+    study = new_study(office.home / "open one")
+    with Dashboard(browser, office) as tab:
+        tab.page.goto(office.url)
+        tab.sign_in(PASSWORD)
+        tab.visit("data", study.folder)
+        place = tab.page.url
+        office.restart()
+        tab.sign_in(PASSWORD)
+        tab.settle()
+        assert tab.page.url == place
+        expect(tab.sidebar).to_contain_text("open one")
+
+
 def test_a_study_starts_from_a_database_and_is_refreshed(browser, office):
     database = sqlite3.connect(office.home / "billing.db", isolation_level=None)
     with closing(database), Dashboard(browser, office) as tab:
         add_subscribers(database, range(60))
         tab.page.goto(office.url)
-        sign_in(tab, PASSWORD)
+        tab.sign_in(PASSWORD)
         tab.page.get_by_text("Or read from a database").click()
         tab.page.get_by_text("Query", exact=True).click()
         tab.page.get_by_label("One SELECT query").fill("DELETE FROM lines")

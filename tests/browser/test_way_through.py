@@ -2,36 +2,12 @@
 
 import io
 
-import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import satpred
-
-
-def write_customers(path, target):
-    random = np.random.default_rng(0)
-    table = pd.DataFrame(
-        {
-            "Customer ID": [f"{n:05}" for n in range(300)],
-            "Waiting days": random.gamma(4, 2, 300).round(1),
-            "Plan": random.choice(["Basic", "Plus"], 300),
-        }
-    )
-    mood = random.normal(size=300)
-    for item in range(1, 4):
-        table[f"Staff{item}"] = (3 + mood + random.normal(0, 0.7, 300)).round().clip(1, 5)
-    content = 0.5 * mood - 0.4 * (table["Waiting days"] - 8) + random.normal(0, 0.8, 300)
-    table[target] = (
-        np.where(content < -1, "Yes", "No")
-        if target == "Churn"
-        else (6 + content).round().clip(1, 10)
-    )
-    table.to_csv(path, index=False) if path.suffix == ".csv" else table.to_excel(
-        path, index=False, engine="xlsxwriter"
-    )
-    return path
+from tests.tables import write_customers
 
 
 @pytest.mark.parametrize(
