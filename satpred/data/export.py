@@ -157,11 +157,11 @@ def _write_sheets(sheets: Mapping[str, Iterable[pd.DataFrame]], file: IO[bytes])
     return [Finding("cells_cut", said, severity=Severity.WARNING)] if cut else []
 
 
-def excel_text(text: str) -> str:
+def excel_text(cell: str) -> str:
     """The text itself or, where no cell can hold it, its start and a mark that says so."""
-    if len(text) <= _CELL_LENGTH // 2 or len(units := text.encode("utf-16-le")) <= 2 * _CELL_LENGTH:
-        return text
-    mark = _("… [cut from {length} characters]", length=len(text))
+    if len(cell) <= _CELL_LENGTH // 2 or len(units := cell.encode("utf-16-le")) <= 2 * _CELL_LENGTH:
+        return cell
+    mark = _("… [cut from {length} characters]", length=len(cell))
     return units[: 2 * (_CELL_LENGTH - len(mark))].decode("utf-16-le", errors="ignore") + mark
 
 
