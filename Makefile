@@ -1,5 +1,6 @@
 PYTHON ?= python3
-UV ?= $(or $(shell command -v uv),.uv/bin/uv)
+# Not the uv inside .venv, which it may have to replace.
+UV ?= $(or $(shell command -v uv | grep -v '/\.venv/'),.uv/bin/uv)
 BIN := .venv/bin
 INSTALL := "$(UV)" pip install -q --compile-bytecode -p $(BIN)/python
 

@@ -7,5 +7,8 @@ window.satpredEndedSession ??= (() => {
     if (answer?.status === 401) location.reload();
   };
   document.addEventListener("visibilitychange", look);
-  return setInterval(look, 1000);
+  window.addEventListener("focus", look);
+  // The server drops the connection at the first use of an ended session, and when it restarts.
+  const isConnected = () => document.querySelector('[data-test-connection-state="CONNECTED"]');
+  return setInterval(() => isConnected() || look(), 500);
 })();

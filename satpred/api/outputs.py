@@ -1,6 +1,6 @@
 """Writing a file where the user says, and never over something of theirs."""
 
-import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,7 +18,7 @@ from satpred.study.files import (
     write_json,
 )
 from satpred.study.leftovers import sweep
-from satpred.study.store import enclosing_study
+from satpred.study.store import refuse_inside_study
 
 RECEIPTS = ".outputs"
 """In the data folder: for each path written to, the fingerprint of what was written."""
@@ -36,24 +36,16 @@ def writing_output(path: Path, *, force: bool) -> Iterator[Path]:
         if path.exists():
             partial.touch()
             with suppress(OSError):
-                shutil.copymode(path, partial)
+                partial.chmod(path.stat().st_mode | stat.S_IWUSR)
         yield partial
         # Someone may have saved a file there meanwhile.
-        replaced = _refuse_harm(path, force)
+        replaced = _refuse_harm(path, force, partial)
         _keep_receipt(path, (*replaced, file_fingerprint(partial)))
 
 
-def _refuse_harm(path: Path, force: bool) -> tuple[str, ...]:
+def _refuse_harm(path: Path, force: bool, new: Path | None = None) -> tuple[str, ...]:
     """Gives the fingerprint of the earlier output at `path`, if there is one."""
-    if study := enclosing_study(path):
-        raise SatpredError(
-            _(
-                "“{file}” is inside the study “{study}”, where only satpred keeps its files; "
-                "write it to another folder.",
-                file=str(path),
-                study=str(study),
-            )
-        )
+    refuse_inside_study(path)
     if not path.exists():
         return ()
     if not path.is_file():
@@ -61,7 +53,7 @@ def _refuse_harm(path: Path, force: bool) -> tuple[str, ...]:
     if force or not path.stat().st_size:
         return ()
     found, written = file_fingerprint(path), _receipt(path)
-    if found in written or (not written and looks_like_output(path)):
+    if found in written or (not written and looks_like_output(path, new)):
         return (found,)
     if written:
         raise SatpredError(

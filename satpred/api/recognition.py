@@ -5,7 +5,6 @@ import codecs
 import csv
 import re
 import zipfile
-from collections.abc import Iterable
 from pathlib import Path
 
 from satpred.study.record import MANIFEST
@@ -20,24 +19,35 @@ _BYLINE = re.compile(
 )
 
 
-def looks_like_output(path: Path) -> bool:
-    checks = {
-        ".csv": _is_scored_csv,
-        ".parquet": _is_scored_parquet,
-        ".xlsx": _is_own_workbook,
-        ".docx": _is_word_report,
-        ".html": _is_web_report,
-        ".satpred": _is_archive,
+type Layout = tuple[str, ...] | None
+"""A scored table's headers, or none for a report or an archive. None for anyone else's file."""
+
+
+def looks_like_output(path: Path, new: Path | None) -> bool:
+    """Other tools write a column “prediction” too, so the headers must be those of the `new`
+    output, once there is one."""
+    found = _layout(path)
+    return found is not None and (new is None or found == _layout(new))
+
+
+def _layout(path: Path) -> Layout:
+    readers = {
+        ".csv": _scored_csv,
+        ".parquet": _scored_parquet,
+        ".xlsx": _workbook,
+        ".docx": _word_report,
+        ".html": _web_report,
+        ".satpred": _archive,
     }
     try:
-        return checks[path.suffix.lower()](path)
+        return readers[path.suffix.lower()](path)
     # However someone else's file trips a reader, it is not ours.
     except Exception:
-        return False
+        return None
 
 
-def _is_scored(headers: Iterable[str]) -> bool:
-    return bool(_LAST_HEADERS.search("\0".join(headers)))
+def _scored(headers: list[str]) -> Layout:
+    return tuple(headers) if _LAST_HEADERS.search("\0".join(headers)) else None
 
 
 def _head(path: Path) -> str:
@@ -50,18 +60,18 @@ def _member_head(path: Path, name: str) -> str:
         return member.read(_HEAD_BYTES).decode(errors="replace")
 
 
-def _is_scored_csv(path: Path) -> bool:
+def _scored_csv(path: Path) -> Layout:
     head = _head(path)
     has_mark = head.startswith(codecs.BOM_UTF8.decode())
-    return has_mark and _is_scored(next(csv.reader(head[1:].splitlines(keepends=True))))
+    return _scored(next(csv.reader(head[1:].splitlines(keepends=True)))) if has_mark else None
 
 
-def _is_scored_parquet(path: Path) -> bool:
+def _scored_parquet(path: Path) -> Layout:
     import pyarrow.parquet as pq
 
     # pandas leaves notes in a schema that it saves again.
     schema = pq.read_schema(path)
-    return not schema.metadata and _is_scored(schema.names)
+    return None if schema.metadata else _scored(schema.names)
 
 
 def _was_saved_once(facts: str) -> bool:
@@ -70,28 +80,28 @@ def _was_saved_once(facts: str) -> bool:
     return bool(created == modified)
 
 
-def _is_own_workbook(path: Path) -> bool:
+def _workbook(path: Path) -> Layout:
     if not _was_saved_once(_member_head(path, "docProps/core.xml")):
-        return False
+        return None
     first_row = _member_head(path, "xl/worksheets/sheet1.xml").partition("</row>")[0]
     if headers := _texts(first_row):
-        return _is_scored(headers)
+        return _scored(headers)
     _title, byline, *_rest = _texts(_member_head(path, "xl/sharedStrings.xml"))
-    return bool(re.search(r" satpred .*\d{4}\Z", byline))
+    return () if re.search(r" satpred .*\d{4}\Z", byline) else None
 
 
 def _texts(markup: str) -> list[str]:
     return re.findall(r"<t(?: [^>]*)?>([^<]*)</t>", markup)
 
 
-def _is_word_report(path: Path) -> bool:
+def _word_report(path: Path) -> Layout:
     facts = _member_head(path, "docProps/core.xml")
-    return "<dc:creator>satpred</dc:creator>" in facts and _was_saved_once(facts)
+    return () if "<dc:creator>satpred</dc:creator>" in facts and _was_saved_once(facts) else None
 
 
-def _is_web_report(path: Path) -> bool:
-    return bool(_BYLINE.match(_head(path)))
+def _web_report(path: Path) -> Layout:
+    return () if _BYLINE.match(_head(path)) else None
 
 
-def _is_archive(path: Path) -> bool:
-    return '"format":' in _member_head(path, MANIFEST)
+def _archive(path: Path) -> Layout:
+    return () if '"format":' in _member_head(path, MANIFEST) else None

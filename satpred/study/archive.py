@@ -16,7 +16,7 @@ from satpred.comparison.records import Status
 from satpred.errors import SatpredError
 from satpred.i18n import _
 from satpred.study.files import reading, replacing, write_json
-from satpred.study.insights.what_if import KEPT
+from satpred.study.insights.what_if import KEPT, kept_drafts
 from satpred.study.rebuilding import rebuild_damaged
 from satpred.study.record import MANIFEST, RUN, Study, version_paths
 from satpred.study.runs import (
@@ -52,7 +52,7 @@ def _members(study: Study) -> dict[str, Path]:
         versions.append(run.version)
         paths += [folder / name for name in (RUN, CASES, MATRIX)]
         paths += [folder / FIELD_COST] if read_field_cost(folder) else []
-        paths += [folder / KEPT] if (folder / KEPT).exists() else []
+        paths += [folder / KEPT] if kept_drafts(folder) else []
         for key, record in read_records(folder, run.settings.keys).items():
             endings = (".json", ".parquet") if record.status is Status.OK else (".json",)
             paths += [folder / (key + ending) for ending in endings]

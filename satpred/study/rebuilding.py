@@ -3,9 +3,10 @@
 What is rebuilt is saved too, unless the folder is read-only or full.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from satpred.arrays import Floats
@@ -20,7 +21,7 @@ from satpred.errors import SatpredError
 from satpred.i18n import _
 from satpred.models.catalogue import BLEND
 from satpred.study.files import unless_damaged
-from satpred.study.model_files import keep_model, load_model
+from satpred.study.model_files import load_model, save_model
 from satpred.study.planning import plan_run
 from satpred.study.record import TABLES_IN_MEMORY, Data
 from satpred.study.runs import (
@@ -34,6 +35,7 @@ from satpred.study.runs import (
     save_finished,
     write_run,
 )
+from satpred.study.store import sole_editor
 from satpred.validation.splits import Plan
 
 
@@ -44,6 +46,13 @@ class RunLostError(SatpredError):
         )
 
 
+def _keep(folder: Path, settings: Settings, save: Callable[[], None]) -> None:
+    """Unless a new comparison has put other settings in the place of those it was made with."""
+    with suppress(SatpredError), sole_editor(folder.parents[1]):
+        if (now := run_choices(folder)) and now.settings == settings:
+            save()
+
+
 def _rebuilt_run(folder: Path) -> tuple[Run, Dataset, Plan]:
     if not folder.is_dir() or (chosen := run_choices(folder)) is None:
         raise RunLostError
@@ -52,8 +61,7 @@ def _rebuilt_run(folder: Path) -> tuple[Run, Dataset, Plan]:
     if not agrees_with_stored(folder, dataset, plan):
         raise RunLostError
     run = Run.of(chosen, dataset)
-    with suppress(SatpredError):
-        write_run(folder, run, dataset, plan)
+    _keep(folder, run.settings, partial(write_run, folder, run, dataset, plan))
     return run, dataset, plan
 
 
@@ -72,7 +80,7 @@ def blended(folder: Path, records: dict[str, ModelRecord]) -> Finished:
     members = {
         key: Finished(record, sound_predictions(folder, key))
         for key, record in records.items()
-        if key != BLEND and record.status is Status.OK
+        if record.status is Status.OK
     }
     return blend(*sound_cases(folder), members)
 
@@ -86,42 +94,47 @@ def _retrained(folder: Path, key: str, settings: Settings) -> Finished:
     return finished
 
 
-def _retrained_in_full(folder: Path, key: str) -> Finished:
+def _retrained_in_full(folder: Path, key: str, settings: Settings) -> Finished:
     """For a model that finished once, and so is given all the time that it needs."""
-    finished = _retrained(folder, key, replace(sound_run(folder).settings, time_limit=None))
+    finished = _retrained(folder, key, replace(settings, time_limit=None))
     if finished.record.status is not Status.OK:
         raise SatpredError(str(finished.record.notes[0]))
     return finished
 
 
-def _keep(folder: Path, finished: Finished) -> Finished:
-    with suppress(SatpredError):
-        save_finished(folder, finished)
+def _rebuilt(folder: Path, key: str, *, once_finished: bool) -> Finished:
+    settings = sound_run(folder).settings
+    finished = (_retrained_in_full if once_finished else _retrained)(folder, key, settings)
+    _keep(folder, settings, partial(save_finished, folder, finished))
     return finished
 
 
 def sound_records(folder: Path, keys: tuple[str, ...]) -> dict[str, ModelRecord]:
     """Of the models that have finished."""
-    # The blend's record is the last to be written, and the first to be removed.
-    all_finished = (folder / f"{BLEND}.json").exists()
     records = {}
     for key in keys:
-        was_written = (folder / f"{key}.json").exists()
+        # Asked before and after, as a running comparison may write or remove the record meanwhile.
+        was_due = _is_due(folder, key)
         if record := unless_damaged(read_record, folder, key):
             records[key] = record
-        elif was_written or (all_finished and _is_unrecorded(folder, key)):
-            records[key] = _keep(folder, _retrained(folder, key, sound_run(folder).settings)).record
+        elif was_due and _is_due(folder, key):
+            predicted = (folder / f"{key}.parquet").exists()
+            records[key] = _rebuilt(folder, key, once_finished=predicted).record
     return records
 
 
-def _is_unrecorded(folder: Path, key: str) -> bool:
+def _is_due(folder: Path, key: str) -> bool:
+    """Whether the model should have a record. The blend's is the last to be written, and the
+    first to be removed."""
+    if (folder / f"{key}.json").exists():
+        return True
     return (folder / f"{key}.parquet").exists() and (folder / f"{BLEND}.json").exists()
 
 
 def sound_predictions(folder: Path, key: str) -> Floats:
     predictions = unless_damaged(read_predictions, folder, key)
     if predictions is None:
-        predictions = _keep(folder, _retrained_in_full(folder, key)).predictions
+        predictions = _rebuilt(folder, key, once_finished=True).predictions
         assert predictions is not None
     return predictions
 
@@ -130,9 +143,10 @@ def sound_model(folder: Path, key: str) -> Trained:
     """Where only the fitted model is rebuilt, as after an import, its recorded scores stay."""
     path = folder / f"{key}.model"
     if (trained := load_model(path)) is None:
-        trained = _retrained_in_full(folder, key).trained
+        settings = sound_run(folder).settings
+        trained = _retrained_in_full(folder, key, settings).trained
         assert trained is not None
-        keep_model(path, trained)
+        _keep(folder, settings, partial(save_model, path, trained))
     return trained
 
 

@@ -1,4 +1,4 @@
-"""What a study's run has produced so far. Reading it never trains a finished model again."""
+"""What a study's run has produced so far."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field

@@ -135,15 +135,18 @@ def agrees_with_stored(folder: Path, dataset: Dataset, plan: Plan) -> bool:
     run = unless_damaged(read_run, folder)
     if run and (run.fields, run.outcome) != (dataset.fields, dataset.outcome):
         return False
-    if run and run.matrix_checksum not in (None, _checksum(dataset.matrix)):
+    # The matrix or its checksum may be what is damaged, so either one can vouch.
+    witnesses = [run.matrix_checksum] if run and run.matrix_checksum is not None else []
+    if (matrix := unless_damaged(_read_matrix, folder, None)) is not None:
+        witnesses.append(_checksum(matrix))
+    if witnesses and _checksum(dataset.matrix) not in witnesses:
         return False
     stored = unless_damaged(_read_columns, folder / CASES) or {}
-    pairs = [
-        (stored[name], new) for name, new in _case_columns(dataset, plan).items() if name in stored
-    ]
-    if (matrix := unless_damaged(_read_matrix, folder, run)) is not None:
-        pairs.append((matrix, dataset.matrix))
-    return all(np.array_equal(old, new, equal_nan=True) for old, new in pairs)
+    return all(
+        np.array_equal(stored[name], new, equal_nan=True)
+        for name, new in _case_columns(dataset, plan).items()
+        if name in stored
+    )
 
 
 def _forget_changed(folder: Path, before: Settings | None, now: Settings) -> None:

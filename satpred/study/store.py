@@ -78,11 +78,21 @@ def is_study(folder: Path) -> bool:
     return (folder / MANIFEST).is_file()
 
 
-def enclosing_study(path: Path) -> Path | None:
-    """The study that a path lies in, or leads into by a link."""
+def refuse_inside_study(path: Path) -> None:
+    """Whether the path lies in one, or leads into one by a link."""
     folders = (*(path.parent.resolve() / path.name).parents, *path.resolve().parents)
     # Someone's own study.json does not make a study of all that is beside it.
-    return next((one for one in folders if is_study(one) and (one / "recipes").is_dir()), None)
+    if study := next(
+        (one for one in folders if is_study(one) and (one / "recipes").is_dir()), None
+    ):
+        raise SatpredError(
+            _(
+                "“{file}” is inside the study “{study}”, where only satpred keeps its files; "
+                "write it to another folder.",
+                file=str(path),
+                study=str(study),
+            )
+        )
 
 
 def open_study(folder: Path) -> Study:
@@ -158,6 +168,7 @@ def _move_in(draft: Path, folder: Path) -> None:
 def drafting(folder: Path) -> Iterator[Path]:
     """Yield an empty folder to build a study in. It becomes `folder` if nothing is raised."""
     with saving(folder):
+        refuse_inside_study(folder)
         with _arrivals(folder):
             _require_vacant(folder)
         # A folder that exists stays itself: it may be a mount point, or someone's shell is in it.
@@ -194,12 +205,18 @@ def create_study(
 
 
 @contextmanager
+def sole_editor(folder: Path) -> Iterator[None]:
+    # Taking the lock would bring a deleted study's folder back.
+    if not is_study(folder):
+        raise SatpredError(deleted_sentence())
+    with saving(folder), FileLock(folder / EDIT_LOCK):
+        yield
+
+
+@contextmanager
 def editing(study: Study) -> Iterator[None]:
     """Keep other editors out, unless one of them has changed the study since it was read."""
-    # Taking the lock would bring a deleted study's folder back.
-    if not is_study(study.folder):
-        raise SatpredError(deleted_sentence())
-    with saving(study.folder), FileLock(study.folder / EDIT_LOCK):
+    with sole_editor(study.folder):
         if open_study(study.folder).manifest.revision != study.manifest.revision:
             raise SatpredError(
                 _(

@@ -100,7 +100,7 @@ def _vet_results(results: Results) -> None:
     cases, fields = results.dataset.matrix.shape
     require(results.verdict_sentence)
     _vet_messages(results.field_cost)
-    for draft in kept_drafts(results):
+    for draft in kept_drafts(results.folder):
         require(BLANK <= draft.start < cases and all(0 <= at < fields for at, _to in draft.edits))
 
 

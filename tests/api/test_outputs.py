@@ -8,6 +8,8 @@ import tempfile
 import docx
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import satpred
@@ -73,6 +75,16 @@ def test_a_users_file_is_replaced_only_by_force(write, tmp_path, command, ending
     assert write(command, out, "--force") == "" and out.read_bytes() != before
 
 
+def test_another_tools_predictions_are_the_users_file(write, tmp_path):
+    table = pd.DataFrame({"Branch": ["Huế"], "prediction": ["Yes"], "probability": [0.5]})
+    table.to_csv(tmp_path / "theirs.csv", index=False, encoding="utf-8-sig")
+    pq.write_table(pa.table(table).replace_schema_metadata(), tmp_path / "theirs.parquet")
+    before = contents(tmp_path)
+    for name in before:
+        assert "is not an output as satpred left it" in write("predict", tmp_path / name)
+    assert contents(tmp_path) == before
+
+
 @every_output
 @pytest.mark.parametrize("language", ["en", "vi"])
 def test_an_empty_file_and_an_earlier_output_are_replaced(
@@ -123,6 +135,15 @@ def test_nothing_is_written_inside_a_study(write, study, tmp_path, flags):
     ):
         assert "is inside the study" in write(command, out, *flags)
     assert contents(other) == before
+
+
+def test_no_study_is_made_inside_another(study, tmp_path):
+    archive, before = satpred.export_study(study, tmp_path / "copy.satpred"), contents(study)
+    with pytest.raises(SatpredError, match="is inside the study"):
+        satpred.import_study(archive, study / "runs" / "inner")
+    with pytest.raises(SatpredError, match="is inside the study"):
+        satpred.compare(subscribers(60), "Churn", study / "inner", models="linear")
+    assert contents(study) == before
 
 
 def test_force_replaces_neither_the_input_nor_a_folder(write, study, tmp_path):

@@ -39,12 +39,13 @@ def test_a_direct_link_asks_for_the_password_and_then_uploads_work(browser, offi
         expect(tab.page.get_by_label("Password")).to_be_visible()
 
 
-def test_signing_out_takes_the_other_tabs_to_sign_in(browser, office):
+def test_a_tab_that_was_signed_out_elsewhere_goes_to_sign_in_at_its_next_use(browser, office):
     with Dashboard(browser, office) as tab:
         tab.page.goto(f"{office.url}/studies")
         tab.sign_in(PASSWORD)
         tab.settle()
-        tab.context.new_page().goto(f"{office.url}/sign-out")
+        tab.context.request.get(f"{office.url}/sign-out")
+        tab.page.get_by_role("button", name="New study").click()
         expect(tab.page.get_by_label("Password")).to_be_visible()
 
 

@@ -128,6 +128,8 @@ def test_confirmed_fields_and_kept_scenarios_are_saved(study_of, clients):
     reopened = finished_results(store.open_study(results.study.folder))
     assert is_confirmed(reopened)
     assert changeable_fields(reopened) == {fee}
-    [kept] = what_if.drafts_table(reopened, what_if.kept_drafts(reopened)).frame.to_dict("records")
+    [kept] = what_if.drafts_table(reopened, what_if.kept_drafts(reopened.folder)).frame.to_dict(
+        "records"
+    )
     assert (kept["Record"], kept["What was changed"]) == ("00003", f"Fee: {clients.Fee[3]} → 20")
     assert kept["Predicted change, in percentage points"] < 0

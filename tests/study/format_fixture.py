@@ -36,7 +36,7 @@ def shown(folder):
         "ranked": results.ranked,
         "log_loss": {key: one.scores.cv["log_loss"].value for key, one in results.records.items()},
         "first_prediction": results.predictions()[0].tolist(),
-        "scenarios": [draft.start for draft in kept_drafts(results)],
+        "scenarios": [draft.start for draft in kept_drafts(results.folder)],
     }
 
 

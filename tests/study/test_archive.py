@@ -38,7 +38,7 @@ def test_a_study_arrives_with_its_results_and_predicts_the_same(exported, tmp_pa
     assert fits(got.folder) == {} and not (got.folder / "job.json").exists()
     assert got.name == sent.name and got.source.read_bytes() == sent.source.read_bytes()
     assert finished_results(got).records == finished_results(sent).records
-    assert kept_drafts(finished_results(got)) == (Draft(3, ((1, 50.0),)),)
+    assert kept_drafts(finished_results(got).folder) == (Draft(3, ((1, 50.0),)),)
     later = subscribers(20, seed=5)
     pd.testing.assert_frame_equal(
         satpred.predict(got.folder, later), satpred.predict(sent.folder, later)

@@ -89,7 +89,7 @@ def test_a_damaged_file_is_rebuilt(whole, study, name, damage, compares_again):
         satpred.compare(TABLE, "Churn", study.folder, **CHOSEN)
     assert figures(study.folder) == whole[1]
     assert fits(study.folder)["linear.model"] == before["linear.model"]
-    assert kept_drafts(finished_results(study)) == (Draft(3),)
+    assert kept_drafts(finished_results(study).folder) == (Draft(3),)
     assert read_cases(run)[0].matrix.shape == (120, 4) and len(read_predictions(run, "cart")) == 120
     assert read_records(run, ("cart", "blend")).keys() == {"cart", "blend"}
 
@@ -142,3 +142,45 @@ def test_a_format_1_study_is_rebuilt_as_far_as_its_settings_are_known(tmp_path):
         study.source, "Churn", study.folder, exclude="Plan", models=settings.models, folds=2
     )
     assert set(again.results.ranked) == {"linear", "blend", "cart", "baseline"}
+
+
+def test_what_a_reader_rebuilds_never_replaces_a_newer_comparison(study, monkeypatch):
+    stump = CHOSEN | {"parameters": {"cart": {"depth": 1}}}
+
+    def overtaken(*given):
+        monkeypatch.undo()
+        finished = list(rebuilding.train_models(*given))
+        satpred.compare(TABLE, "Churn", study.folder, **stump)
+        return finished
+
+    emptied(run_folder(study) / "cart.json")
+    monkeypatch.setattr(rebuilding, "train_models", overtaken)
+    satpred.load(study.folder)
+    saved = read_records(run_folder(study), ("cart",))["cart"]
+    assert saved.scores == satpred.compare(TABLE, "Churn", **stump).results.records["cart"].scores
+
+
+def edit_run(study, change):
+    path = run_folder(study) / "run.json"
+    change(run := json.loads(path.read_text()))
+    path.write_text(json.dumps(run))
+
+
+def test_a_model_that_once_finished_is_rebuilt_whatever_time_it_takes(whole, study):
+    edit_run(study, lambda run: run["settings"].update(time_limit=1e-9))
+    emptied(run_folder(study) / "cart.json")
+    assert figures(study.folder)[1:] == whole[1][1:]
+
+
+def test_a_damaged_checksum_costs_no_model_and_no_scenario(study):
+    before = fits(study.folder)
+    edit_run(study, lambda run: run.update(matrix_checksum=1))
+    results = satpred.compare(TABLE, "Churn", study.folder, **CHOSEN).results
+    assert (fits(study.folder), kept_drafts(results.folder)) == (before, (Draft(3),))
+
+
+def test_damaged_scenarios_block_neither_the_study_nor_its_export(whole, study, tmp_path):
+    halved(run_folder(study) / "scenarios.json")
+    assert kept_drafts(finished_results(study).folder) == ()
+    archive = satpred.export_study(study.folder, tmp_path / "study.satpred")
+    assert figures(satpred.import_study(archive, tmp_path / "imported")) == whole[1]

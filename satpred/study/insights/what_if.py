@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from satpred.explain.model import NEW
 from satpred.explain.profile import value_text
 from satpred.explain.search import smallest_changes
 from satpred.i18n import _, number
-from satpred.study.files import read_json, write_json
+from satpred.study.files import read_json, unless_damaged, write_json
 from satpred.study.insights.cases import contact_order, identifiers, latest_first, model_of
 from satpred.study.insights.changeable import changeable_fields
 from satpred.study.insights.contacts import band_names, band_of
@@ -253,14 +254,13 @@ def what_it_takes(results: Results, draft: Draft, goal: float) -> Advice:
     return Advice(sentence, edits_of(results, draft, advised), advised, route.reached)
 
 
-def kept_drafts(results: Results) -> tuple[Draft, ...]:
-    path = results.folder / KEPT
-    return read_json(path, tuple[Draft, ...]) if path.exists() else ()
+def kept_drafts(run_folder: Path) -> tuple[Draft, ...]:
+    return unless_damaged(read_json, run_folder / KEPT, tuple[Draft, ...]) or ()
 
 
 def keep_draft(results: Results, draft: Draft) -> None:
     """The oldest makes way."""
-    drafts = list(dict.fromkeys([*kept_drafts(results), draft]))
+    drafts = list(dict.fromkeys([*kept_drafts(results.folder), draft]))
     write_json(results.folder / KEPT, drafts[-MOST_KEPT:])
 
 

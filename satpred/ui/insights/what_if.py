@@ -76,7 +76,7 @@ def _goal_search(results: Results, draft: Draft) -> None:
 
 
 def _kept_scenarios(results: Results) -> None:
-    if drafts := what_if.kept_drafts(results):
+    if drafts := what_if.kept_drafts(results.folder):
         show_table(what_if.drafts_table(results, drafts), "scenarios")
         st.button(_("Clear the kept scenarios"), on_click=what_if.forget_drafts, args=(results,))
 
