@@ -11,12 +11,13 @@ distance exactly where the value is above the threshold. A leaf's distance is 0 
 Distance and column share 31 bits, which the limit on a training part's cells keeps far from full.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from satpred.arrays import Floats, Integers
+from satpred.arrays import Flags, Floats, Integers
 
 LEAF = -1
 WALKS_AT_ONCE = 100_000
@@ -95,31 +96,44 @@ class TreeWalk:
         values = tested.astype(np.int64, order="C").ravel()
         values <<= self._column_bits
         together = max(WALKS_AT_ONCE // rows, 1)
-        ends = [
-            self._arrive(self.roots[at : at + together], values, rows)
-            for at in range(0, len(self.roots), together)
-        ]
-        return self.numbers.take(np.concatenate(ends), mode="wrap").reshape(-1, rows)
+        leaves = np.empty((len(self.roots), rows), self.numbers.dtype)
+        # One block for all the work: the system is slow to supply several fresh ones each time.
+        block = np.empty((5, min(together, len(self.roots)) * rows), np.int64)
+        for first in range(0, len(self.roots), together):
+            roots = self.roots[first : first + together]
+            at, row_starts, *room = block[:, : len(roots) * rows]
+            at.reshape(-1, rows)[:] = roots[:, None]
+            row_starts.reshape(-1, rows)[:] = np.arange(rows) * len(self.columns)
+            self._arrive(at, values, row_starts, room)
+            self.numbers.take(at, mode="wrap", out=leaves[first : first + together].reshape(-1))
+        return leaves
 
-    def _arrive(self, roots: Integers, values: Integers, rows: int) -> Integers:
-        ends = at = np.repeat(roots, rows)
-        row_starts = np.tile(np.arange(rows) * len(self.columns), len(roots))
-        walks, steps = None, self.first_steps
+    def _arrive(
+        self, ends: Integers, values: Integers, row_starts: Integers, room: Sequence[Integers]
+    ) -> None:
+        """Move `ends` from the roots to the leaves."""
+        at, walks, steps = ends, None, self.first_steps
         while len(at):
-            moving = np.flatnonzero(self._step(at, values, row_starts, steps) > 0)
+            moving = np.flatnonzero(self._step(at, values, row_starts, steps, room))
             if walks is not None:
                 ends[walks] = at
             walks = moving if walks is None else walks.take(moving, mode="wrap")
             at, row_starts = at.take(moving, mode="wrap"), row_starts.take(moving, mode="wrap")
             steps = STEPS_BETWEEN_CHECKS
-        return ends
 
-    def _step(self, at: Integers, values: Integers, row_starts: Integers, steps: int) -> Integers:
-        """Move `at` down, and give the distance that is then still to go to a left child."""
+    def _step(
+        self,
+        at: Integers,
+        values: Integers,
+        row_starts: Integers,
+        steps: int,
+        room: Sequence[Integers],
+    ) -> Flags:
+        """Move `at` down, and tell which have yet to reach a leaf."""
+        node, cell, value = (one[: len(at)] for one in room)
         bits = self._column_bits
         # No index is out of range; "wrap" is only the quickest way to take.
-        node = self.nodes.take(at, mode="wrap")
-        cell, value = np.empty_like(at), np.empty_like(at)
+        self.nodes.take(at, mode="wrap", out=node)
         for _step in range(steps):
             np.bitwise_and(node, 2**bits - 1, out=cell)
             cell += row_starts
@@ -127,4 +141,4 @@ class TreeWalk:
             node >>= _VALUE_BITS + bits
             at += node
             self.nodes.take(at, mode="wrap", out=node)
-        return node >> (_VALUE_BITS + bits)
+        return node >= 1 << (_VALUE_BITS + bits)
