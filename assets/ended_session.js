@@ -10,5 +10,7 @@ window.satpredEndedSession ??= (() => {
   window.addEventListener("focus", look);
   // The server drops the connection at the first use of an ended session, and when it restarts.
   const isConnected = () => document.querySelector('[data-test-connection-state="CONNECTED"]');
-  return setInterval(() => isConnected() || look(), 500);
+  setInterval(() => isConnected() || look(), 500);
+  // A page that nobody touches should not go on showing its data either.
+  return setInterval(look, 5000);
 })();

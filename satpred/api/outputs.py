@@ -5,23 +5,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from satpred.api.recognition import looks_like_output
+from satpred.api.recognition import Layout, output_layout
 from satpred.errors import SatpredError
 from satpred.i18n import _
 from satpred.settings import home_folder
 from satpred.study.files import (
     file_fingerprint,
     fingerprint,
-    read_json,
     replacing,
     saving,
-    write_json,
 )
 from satpred.study.leftovers import sweep
 from satpred.study.store import refuse_inside_study
 
 RECEIPTS = ".outputs"
-"""In the data folder: for each path written to, the fingerprint of what was written."""
+"""In the data folder: an empty file for each content, path and layout that has been written."""
 
 
 @contextmanager
@@ -40,11 +38,13 @@ def writing_output(path: Path, *, force: bool) -> Iterator[Path]:
         yield partial
         # Someone may have saved a file there meanwhile.
         replaced = _refuse_harm(path, force, partial)
-        _keep_receipt(path, (*replaced, file_fingerprint(partial)))
+        layout = _of_layout(path, output_layout(partial))
+        # For the earlier output too, which a crash at the last moment would leave in place.
+        _keep(*replaced, _of_content(partial), _of_path(path), layout)
 
 
-def _refuse_harm(path: Path, force: bool, new: Path | None = None) -> tuple[str, ...]:
-    """Gives the fingerprint of the earlier output at `path`, if there is one."""
+def _refuse_harm(path: Path, force: bool, new: Path | None = None) -> tuple[Path, ...]:
+    """Gives the receipt for the earlier output at `path`, if there is one."""
     refuse_inside_study(path)
     if not path.exists():
         return ()
@@ -52,10 +52,9 @@ def _refuse_harm(path: Path, force: bool, new: Path | None = None) -> tuple[str,
         raise SatpredError(_("“{file}” is not a file; give another name.", file=str(path)))
     if force or not path.stat().st_size:
         return ()
-    found, written = file_fingerprint(path), _receipt(path)
-    if found in written or (not written and looks_like_output(path, new)):
-        return (found,)
-    if written:
+    if (receipt := _of_content(path)).exists():
+        return (receipt,)
+    if _of_path(path).exists():
         raise SatpredError(
             _(
                 "“{file}” has changed since satpred wrote it; "
@@ -63,6 +62,8 @@ def _refuse_harm(path: Path, force: bool, new: Path | None = None) -> tuple[str,
                 file=str(path),
             )
         )
+    if _is_unreceipted_output(path, new):
+        return (receipt,)
     raise SatpredError(
         _(
             "“{file}” exists, and is not an output as satpred left it; "
@@ -72,21 +73,37 @@ def _refuse_harm(path: Path, force: bool, new: Path | None = None) -> tuple[str,
     )
 
 
-def _receipt_path(path: Path) -> Path:
-    return home_folder() / RECEIPTS / fingerprint(bytes(path.parent.resolve() / path.name))
+def _is_unreceipted_output(path: Path, new: Path | None) -> bool:
+    """As an earlier version or another computer leaves one."""
+    layout = output_layout(path)
+    # Other tools write a column “prediction” too.
+    if layout is None or (new and layout != output_layout(new)):
+        return False
+    # Saved since such outputs got receipts, and without one, it is a copy that someone edited.
+    first = _of_layout(path, layout)
+    return not first.exists() or path.stat().st_mtime < first.stat().st_mtime
 
 
-def _receipt(path: Path) -> tuple[str, ...]:
-    with suppress(SatpredError):
-        return read_json(_receipt_path(path), tuple[str, ...])
-    return ()
+def _of_content(file: Path) -> Path:
+    return _receipt(file_fingerprint(file))
 
 
-def _keep_receipt(path: Path, fingerprints: tuple[str, ...]) -> None:
-    """It covers the earlier output too, which a crash at the last moment would leave in place."""
-    receipt = _receipt_path(path)
-    with suppress(OSError, SatpredError):
-        receipt.unlink(missing_ok=True)
+def _of_path(path: Path) -> Path:
+    return _receipt(bytes(path.parent.resolve() / path.name))
+
+
+def _of_layout(path: Path, layout: Layout) -> Path:
+    return _receipt(path.suffix.lower(), layout)
+
+
+def _receipt(*facts: object) -> Path:
+    return home_folder() / RECEIPTS / fingerprint(*facts)
+
+
+def _keep(*receipts: Path) -> None:
+    """One that is there keeps its date."""
+    with suppress(OSError):
         home_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        receipt.parent.mkdir(exist_ok=True)
-        write_json(receipt, fingerprints)
+        (home_folder() / RECEIPTS).mkdir(exist_ok=True)
+        for receipt in receipts:
+            receipt.open("ab").close()

@@ -48,6 +48,10 @@ def _batches(data: TableSource, out: Path, options: ReadOptions) -> Iterable[Tab
     source = Path(data).expanduser()
     if source.exists() and out.exists() and source.samefile(out):
         raise SatpredError(_("The output would overwrite the input; give it another name."))
+    if out.suffix.lower() == ".parquet" and source.resolve() in out.resolve().parents:
+        raise SatpredError(
+            _("The output would become part of the input; write it to another folder.")
+        )
     return read_batches(source, options)
 
 

@@ -1,5 +1,5 @@
 """Telling satpred's outputs by their content, where this data folder has no receipt for them:
-they may have been moved, or written by another account or an earlier version."""
+they may come from another computer or an earlier version."""
 
 import codecs
 import csv
@@ -23,14 +23,7 @@ type Layout = tuple[str, ...] | None
 """A scored table's headers, or none for a report or an archive. None for anyone else's file."""
 
 
-def looks_like_output(path: Path, new: Path | None) -> bool:
-    """Other tools write a column “prediction” too, so the headers must be those of the `new`
-    output, once there is one."""
-    found = _layout(path)
-    return found is not None and (new is None or found == _layout(new))
-
-
-def _layout(path: Path) -> Layout:
+def output_layout(path: Path) -> Layout:
     readers = {
         ".csv": _scored_csv,
         ".parquet": _scored_parquet,

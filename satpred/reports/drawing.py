@@ -25,6 +25,8 @@ CLOSING_PATIENCE = 3
 _JSON_ESCAPE = re.compile(r"\\(?:(?P<control>u00[01].|[bf])|.)")
 
 log = logging.getLogger(__name__)
+# Or Python prints its warnings beside the sentence that says the same.
+logging.getLogger("choreographer").addHandler(logging.NullHandler())
 
 
 class OfflineChromium(Chromium):

@@ -46,7 +46,8 @@ def sign_in_page(
     connection: HTTPConnection, status: int, problem: Message | None = None
 ) -> HTMLResponse:
     wanted = re.findall(r"(?:^|,)\s*([a-z]+)", connection.headers.get("accept-language", ""))
-    language = next((code for code in wanted if code in LANGUAGES), "en")
+    chosen = connection.query_params.getlist("lang")
+    language = next((code for code in chosen + wanted if code in LANGUAGES), "en")
     with speaking(language):
         words = {
             "language": language,

@@ -108,6 +108,32 @@ def test_an_output_that_someone_has_changed_is_theirs(write, tmp_path, command, 
     assert out.read_bytes() == changed
 
 
+@pytest.mark.parametrize(("command", "ending"), [("predict", ".csv"), ("report", ".html")])
+def test_a_copy_is_an_output_until_someone_edits_it(write, tmp_path, command, ending):
+    write(command, out := tmp_path / f"monthly{ending}")
+    assert write(command, out.copy(tmp_path / f"copy{ending}")) == ""
+    (calls := tmp_path / f"calls{ending}").write_bytes(out.read_bytes() + b"Called on Monday")
+    assert "is not an output as satpred left it" in write(command, calls)
+
+
+def test_every_output_from_before_the_receipts_is_replaced_in_its_turn(write, home, tmp_path):
+    outs = [tmp_path / "north.csv", tmp_path / "south.csv"]
+    for out in outs:
+        write("predict", out)
+        out.write_bytes(out.read_bytes().rsplit(b"\r\n", 2)[0])
+    shutil.rmtree(home)
+    assert [write("predict", out) for out in outs] == ["", ""]
+
+
+def test_an_output_never_joins_the_folder_that_is_being_scored(study, tmp_path):
+    subscribers(5).to_parquet(tmp_path / "a.parquet")
+    before = contents(tmp_path)
+    for name in ("a.parquet", "scored.parquet"):
+        with pytest.raises(SatpredError, match="part of the input"):
+            satpred.predict_file(study, tmp_path, tmp_path / name, force=True)
+    assert contents(tmp_path) == before
+
+
 @pytest.mark.parametrize("command", ["predict", "report"])
 def test_a_copy_saved_from_a_spreadsheet_is_theirs(write, tmp_path, command):
     write(command, out := tmp_path / "monthly.xlsx")

@@ -39,14 +39,19 @@ def test_a_direct_link_asks_for_the_password_and_then_uploads_work(browser, offi
         expect(tab.page.get_by_label("Password")).to_be_visible()
 
 
-def test_a_tab_that_was_signed_out_elsewhere_goes_to_sign_in_at_its_next_use(browser, office):
+def test_a_tab_that_was_signed_out_elsewhere_goes_to_sign_in_untouched(browser, office):
     with Dashboard(browser, office) as tab:
         tab.page.goto(f"{office.url}/studies")
         tab.sign_in(PASSWORD)
         tab.settle()
         tab.context.request.get(f"{office.url}/sign-out")
-        tab.page.get_by_role("button", name="New study").click()
         expect(tab.page.get_by_label("Password")).to_be_visible()
+
+
+def test_the_sign_in_page_keeps_the_tabs_language(browser, office):
+    with Dashboard(browser, office) as tab:
+        tab.page.goto(f"{office.url}/?lang=vi")
+        expect(tab.page.get_by_role("button")).to_have_text("Đăng nhập")
 
 
 def test_after_a_restart_an_open_tab_signs_in_and_is_back_where_it_was(browser, office):

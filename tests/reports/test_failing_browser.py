@@ -29,8 +29,8 @@ def reported(study, browser):
         check=True,
     )
     (reason,) = (said for said in texts_of(".docx", out.read_bytes()) if "Word gets" in said)
-    assert reason in " ".join((ended.stdout + ended.stderr).split())
-    assert "Traceback" not in ended.stderr
+    assert reason in ended.stdout
+    assert ended.stderr == ""
     return reason
 
 
